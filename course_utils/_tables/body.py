@@ -1,18 +1,21 @@
 """Cut the rows below the header into columns. pandas reads a text, and calamine a workbook."""
 
 import io
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
+from pandas.api.types import infer_dtype
 
-from .column import Column
+from .column import Cells, Column
 from .errors import TableError
-from .files import split
+from .files import END, Row, split
 from .header import Header, is_value, tidy
-from .table import Reasons
-from .text import Contents, read_text
+from .table import Floats, Reasons
+from .text import read_text
 
 LABEL_COLUMNS = 20
+TOP_ROWS = 100  # Of a text, these stay as they were typed, and so show how numbers are written.
 
 
 def read_body(
@@ -21,18 +24,23 @@ def read_body(
     """These columns and those that may hold labels, and the rows that do not fit the header."""
     if decimal not in (None, ".", ","):
         raise TableError(f"decimal must be '.', ',' or None, not {decimal!r}.")
-    places = sorted({*positions, *range(min(LABEL_COLUMNS, len(header.names)))})
-    if header.grid.separator:
-        body = _below(header)
-        misfits = {} if _is_full(body, header) else _misfits(header)
-        contents = read_text(body, header, places, decimal, as_text)
-        if not misfits and np.logical_and.reduce([np.isnan(each[0]) for each in contents]).any():
-            misfits = _misfits(header)  # A row with no number may be a row of empty cells.
-    else:
-        misfits = _misfits(header)
-        sheet = list(islice(header.grid.rows(), header.row, None))
-        contents = [_from_workbook([row[p] for row in sheet]) for p in places]
-    rows = np.arange(len(contents[0][0])) + header.row + 1
+    grid, width = header.grid, len(header.names)
+    places = sorted({*positions, *range(min(LABEL_COLUMNS, width))})
+    stream, sign = io.BytesIO(grid.utf8), grid.separator
+    top = list(islice(split(stream, sign), header.row + TOP_ROWS) if sign else grid.rows())
+    tops = {p: [row[p] if p < len(row) else "" for row in top[header.row :]] for p in places}
+    rest = grid.utf8[stream.tell() :]
+    is_full = _is_full(rest, sign.encode(), width)
+    misfits = _misfits(header, top if is_full else grid.rows())
+    contents = [_sort_out(np.array(cells, object)) for cells in tops.values()]
+    if rest:
+        below = map(_sort_out, read_text(rest, sign, width, tops, decimal, as_text, is_full))
+        pairs = zip(contents, below, strict=True)
+        contents = [(np.append(a, b), np.append(c, d)) for (a, c), (b, d) in pairs]
+    bare = np.logical_and.reduce([np.isnan(numbers) for numbers, _ in contents])
+    if is_full and rest and bare[TOP_ROWS:].any():  # A row with no number may be a blank one.
+        misfits = _misfits(header, grid.rows())
+    rows = np.arange(len(bare)) + header.row + 1
     fits = ~np.isin(rows, [row for listed in misfits.values() for row in listed])
     misfits.pop("blank", None)
     if sum(map(len, misfits.values())) > fits.sum():
@@ -49,25 +57,15 @@ def read_body(
     return columns, misfits
 
 
-def _below(header: Header) -> bytes:
-    """The text below the header, under a line that numbers its columns."""
-    utf8, sign = header.grid.utf8, header.grid.separator
-    stream = io.BytesIO(utf8)
-    list(islice(split(stream, sign), header.row))
-    names = sign.join(map(str, range(len(header.names))))
-    return f"{names}\n".encode() + memoryview(utf8)[stream.tell() :]
-
-
-def _is_full(body: bytes, header: Header) -> bool:
+def _is_full(text: bytes, sign: bytes, width: int) -> bool:
     """A quick proof that no row is short or long: every line has the same separators."""
-    sign = header.grid.separator.encode()
-    line = sign * (len(header.names) - 1) + b"\n"
-    signs = body.translate(None, bytes(set(range(256)) - set(sign + b'"\n'))).replace(b'""', b"")
-    has_runs = sign == b" " and b"  " in body.replace(b"\n", b" ")  # A run is one separator.
+    line = sign * (width - 1) + b"\n"
+    signs = text.translate(None, bytes(set(range(256)) - set(sign + b'"\n'))).replace(b'""', b"")
+    has_runs = sign == b" " and b"  " in b" " + text.replace(b"\n", b" ")  # They count as one.
     return signs == line * (len(signs) // len(line)) and not has_runs
 
 
-def _misfits(header: Header) -> Reasons:
+def _misfits(header: Header, rows: Iterable[Row]) -> Reasons:
     """The rows that are blank, short or long. pandas would pad or cut them without a word."""
     width, sign, quoted = len(header.names), header.grid.separator, b'"' in header.grid.utf8
     # A row may stop short of a column of notes, but not of a column of numbers.
@@ -75,10 +73,11 @@ def _misfits(header: Header) -> Reasons:
     numeric = [p for p in range(width) if 2 * sum(is_value(row, p) for row in top) > len(top)]
     shortest = width if sign == " " else 1 + max(numeric, default=0)
     misfits = Reasons()
-    for number, row in enumerate(islice(header.grid.rows(), header.row, None), header.row + 1):
+    for number, row in enumerate(islice(rows, header.row, None), header.row + 1):
         if quoted and "\n" in (text := sign.join(row)):
             lines = (line.split(sign) for line in text.split("\n"))
-            if sum(all(is_value(line, p) for p in numeric or [0]) for line in lines) > 1:
+            like_data = sum(all(is_value(line, p) for p in numeric or [0]) for line in lines)
+            if like_data > 1 or text.endswith(END):
                 raise TableError(f'A quotation mark (") in row {number} is not closed: close it.')
         if len(row) == width and row[0]:
             continue
@@ -90,6 +89,12 @@ def _misfits(header: Header) -> Reasons:
     return misfits
 
 
-def _from_workbook(cells: list[object]) -> Contents:
-    numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in cells], float)
-    return numbers, np.where(np.isnan(numbers), np.array(cells, object), ""), None, False
+def _sort_out(part: Cells) -> tuple[Floats, Cells]:
+    """The numbers, with NaN for each other cell; and those other cells."""
+    if part.dtype.kind in "iuf":
+        numbers = part.astype(float, copy=False)
+    elif infer_dtype(part, skipna=False) == "string":
+        return np.full(len(part), np.nan), part
+    else:
+        numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in part], float)
+    return numbers, part[np.isnan(numbers)].astype(object)

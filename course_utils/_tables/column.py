@@ -1,7 +1,7 @@
 """A column of cells, from a text or a workbook alike."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._numerics.inputs import Mask
 from .errors import TableError
 from .header import tidy
-from .table import Floats, Rows, iso_dates
+from .table import Floats, Rows
 
 Cells = NDArray[Any]  # Text, and whatever else a workbook holds.
 
@@ -21,19 +21,22 @@ class Column:
     name: str
     rows: Rows
     numbers: Floats  # Those that the reader has converted. NaN for any other cell.
-    cells: Cells  # The other cells. Empty where there is a number.
-    mark: str | None = None  # The decimal mark that those numbers showed.
-    is_date: bool = False  # Whether they are days since 1970-01-01.
+    cells: Cells  # Those other cells, in order.
+
+    @cached_property
+    def typed_rows(self) -> Rows:
+        """The row of each of `cells`."""
+        return self.rows[np.isnan(self.numbers)]
 
     def __getitem__(self, where: Mask | slice) -> "Column":
-        rows, numbers, cells = self.rows[where], self.numbers[where], self.cells[where]
-        return replace(self, rows=rows, numbers=numbers, cells=cells)
+        rows, numbers = self.rows[where], self.numbers[where]
+        cells = self.cells[self.typed_rows.searchsorted(rows[np.isnan(numbers)])]
+        return Column(self.name, rows, numbers, cells)
 
     @cached_property
     def text(self) -> list[str]:
-        cells, converted = self.cells.copy(), ~np.isnan(self.numbers)
-        numbers = self.numbers[converted]
-        cells[converted] = iso_dates(numbers) if self.is_date else numbers
+        cells = self.numbers.astype(object)
+        cells[np.isnan(self.numbers)] = self.cells
         return [cell.strip() if type(cell) is str else tidy(cell) for cell in cells.tolist()]
 
     def matches(self, pattern: str) -> Mask:

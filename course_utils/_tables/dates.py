@@ -20,6 +20,7 @@ CLEAR = rf"{YEAR_FIRST}|{COMPACT}|^\d\d?[-/]\d{{4}}$|{MONTH}.*\d{{4}}|\d{{4}}.{M
 DAY_OR_MONTH_FIRST = r"\b(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4})"
 SHORT_YEAR = rf"^(\d\d?[-/. ](\d\d?|{MONTH})|{MONTH})[-/. ]\d\d"
 MONTH_DOT_YEAR = r"^(0[1-9]|1[0-2])\.((?:19|20)\d\d)$"
+ISO = r"(?:\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?)?"
 DATE = re.compile(rf"{CLEAR}|{DAY_OR_MONTH_FIRST}|{SHORT_YEAR}\b|{MONTH_DOT_YEAR}")
 
 
@@ -45,8 +46,8 @@ def holds_times(column: Column) -> bool:
 
 def read_dates(column: Column, day_first: bool | None, date_format: str | None) -> Floats:
     """NaN where a cell is not a date."""
-    if column.is_date and not any(column.cells[np.isnan(column.numbers)]):
-        return column.numbers
+    if not date_format and re.fullmatch(f"(?:{ISO}\n)*+", "\n".join([*column.text, ""])):
+        return _parse(column.text, "ISO8601")  # The usual case, and far quicker than the rest.
     midnight = column.matches(r"(^|[ T])24:00(:00)?($|[^:])") & ("%H" in (date_format or "%H"))
     text = [
         cell.replace("24:00", "00:00") if is_midnight else cell
@@ -55,9 +56,10 @@ def read_dates(column: Column, day_first: bool | None, date_format: str | None) 
     if date_format:
         dated = re.search("%[dmbByYjxc]", date_format)
         days = _parse(["" if cell in ("now", "today") else cell for cell in text], date_format)
-        stored = [isinstance(cell, date | time) for cell in column.cells]  # By a workbook.
-        if any(stored):
-            days = np.where(stored, _parse(text, "ISO8601" if dated else "%H:%M:%S"), days)
+        stored = column.typed_rows[[isinstance(cell, date | time) for cell in column.cells]]
+        if len(stored):  # By a workbook.
+            theirs = _parse(text, "ISO8601" if dated else "%H:%M:%S")
+            days = np.where(np.isin(column.rows, stored), theirs, days)
         return days + midnight if dated else _past_midnight(days + midnight)
     # A long log has few different dates and few different times, so they are read apart.
     parts = [re.split(f"T?({CLOCK})", cell, maxsplit=1) for cell in text]

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -18,6 +19,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from .errors import NoSuchFile, TableError
 
 MAX_ROWS, MAX_MEGABYTES, MAX_UNPACKED_MEGABYTES, MAX_CELLS = 2_000_000, 250, 1000, 30_000_000
+END = "\0end"  # Put after a text. It turns up in a cell if a quotation mark was left open.
 Row = Sequence[Any]
 csv.field_size_limit(MAX_MEGABYTES * 10**6)
 
@@ -57,7 +59,8 @@ def split(stream: io.BytesIO, sign: str) -> Iterator[Row]:
     lines: Iterator[str] = map(bytes.decode, stream)
     if sign == " ":
         lines = (line.strip(" \n") + "\n" for line in lines)
-    return csv.reader(lines, delimiter=sign, skipinitialspace=True)
+    rows = csv.reader(chain(lines, [END]), delimiter=sign, skipinitialspace=True)
+    return takewhile([END].__ne__, rows)
 
 
 def _rows(utf8: bytes, sign: str) -> Iterator[Row]:

@@ -55,7 +55,7 @@ def load_table(
     for name, count in Counter(column.name for column in columns).most_common(1):
         if count > 1:
             raise TableError(f"{count} columns are each called {name!r}: rename all but one.")
-    dated = [column for column in columns if column.is_date or holds_dates(column)]
+    dated = [column for column in columns if holds_dates(column)]
     numeric = [c for c in columns if c not in dated and _holds_numbers(c, missing)]
     identifiers = {c: where for c in numeric if (where := _identifiers(c)).any()}
     numeric = [column for column in numeric if column not in identifiers]
@@ -118,7 +118,7 @@ def _remarks(columns: list[Column], read: dict[Column, Reading]) -> Mask:
 
 def _holds_numbers(column: Column, missing: Missing) -> bool:
     gaps = {*NO_VALUE, *given_codes(missing)}
-    top = column[(column.cells != "") | ~np.isnan(column.numbers)][:1000]
+    top = column[~np.isin(column.rows, column.typed_rows[column.cells == ""])][:1000]
     cells = [cell for cell in top.text if cell.lower() not in gaps]
     return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) >= len(cells)
 

@@ -47,7 +47,7 @@ def find_missing(column: Column, values: Floats, is_date: bool, missing: Missing
 
 def _usual_codes(column: Column, values: Floats) -> list[float]:
     """A usual code is one if it lies far beyond the rest. If it only stands out, the user says."""
-    large = values[(values >= 99) | (values <= -99)]
+    large = values.compress((values >= 99) | (values <= -99))
     present = [code for code in CODES if code in large]
     if 99 in large and not ((values > 50) & ~np.isin(values, [99, *present])).any():
         present.append(99)  # A survey's code on a short scale, but a usual mark out of 100.

@@ -21,23 +21,21 @@ ACCOUNTANTS_NEGATIVE = r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' %$€£¥]*\)[ 
 
 def read_numbers(columns: list[Column], decimal: str | None, separator: str) -> list[Floats]:
     """NaN where a cell is not a number. A column that shows no mark takes its neighbours'."""
-    both = [(column, _both_readings(column, separator)) for column in columns]
-    if decimal:
-        return [readings[decimal] for _, readings in both]
-    proven = [_proven_mark(column, readings) for column, readings in both]
+    typed = [column[np.isnan(column.numbers)] for column in columns]
+    both = [_both_readings(column, separator) for column in typed]
+    proven = [decimal or _proven_mark(*each) for each in zip(typed, both, strict=True)]
     marks = set(proven) - {None}
     shared = marks.pop() if len(marks) == 1 else None
     usual = "." if separator in (",", " ") else None  # There, 1.234 is a little over one.
-    return [_choose(*each, own, shared, usual) for each, own in zip(both, proven, strict=True)]
+    values = [column.numbers.copy() for column in columns]
+    for numbers, column, readings, own in zip(values, typed, both, proven, strict=True):
+        read = readings[decimal] if decimal else _choose(column, readings, own, shared, usual)
+        numbers[np.isnan(numbers)] = read
+    return values
 
 
 def _both_readings(column: Column, separator: str) -> Readings:
-    stored = np.full(len(column.rows), np.nan) if column.is_date else column.numbers
-    typed = np.isnan(stored)
-    if not typed.any():
-        return dict.fromkeys(OTHER, stored)
     # Each different cell is read once, and cited by the first row that has it.
-    column = column[typed]
     codes, distinct = pd.factorize(np.array(column.text, object))
     text = [cell if cell.isascii() else cell.translate(LOOKALIKES).strip() for cell in distinct]
     column = replace(column[~pd.Index(codes).duplicated()], cells=np.array(text, object))
@@ -52,10 +50,8 @@ def _both_readings(column: Column, separator: str) -> Readings:
     if (nonzero & percent).any():
         problem = f"has no % sign, but {column.cite(nonzero & percent)} has"
         column.refuse(nonzero & ~percent, f"{problem}: write them all one way")
-    readings = {mark: stored.copy() for mark in OTHER}
     scale = np.where(percent, 100, 1)
-    readings["."][typed], readings[","][typed] = (point / scale)[codes], (comma / scale)[codes]
-    return readings
+    return {".": (point / scale)[codes], ",": (comma / scale)[codes]}
 
 
 def _reading(text: list[str], mark: str) -> Floats:
@@ -72,10 +68,7 @@ def _proven_mark(column: Column, readings: Readings) -> str | None:
     if comma.any():
         problem = f"and {column.cite(comma)} have different decimal marks"
         column.refuse(point, f"{problem}: {WAY_OUT}")
-    if column.mark:
-        problem = f"and the numbers with {column.mark!r} have different decimal marks"
-        column.refuse(comma if column.mark == "." else point, f"{problem}: {WAY_OUT}")
-    return "." if point.any() else "," if comma.any() else column.mark
+    return "." if point.any() else "," if comma.any() else None
 
 
 def _choose(

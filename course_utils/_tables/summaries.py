@@ -66,12 +66,13 @@ def _is_sum_of_others(values: Floats, data: Mask) -> Mask:
 def _labels(columns: list[Column]) -> pd.DataFrame:
     """The text and the statistic of each row's label, indexed by the row's position."""
     found: dict[int, tuple[str, str]] = {}
-    for column in (column for column in columns if np.isnan(column.numbers).any()):
-        distinct = set(column.cells.tolist())
+    for column in columns:
+        distinct = set(column.cells)
         everything = "\n".join(map(str, distinct)).lower()
         if any(word in everything for word in STATISTIC):  # Far quicker than the search.
             hits = {cell: hit[1] for cell in distinct if (hit := LABEL.search(str(cell).lower()))}
-            cells = enumerate(column.cells if hits else [])
+            places = column.rows.searchsorted(column.typed_rows).tolist()
+            cells = zip(places, column.cells, strict=True)
             found |= {i: (cell.strip(), STATISTIC[hits[cell]]) for i, cell in cells if cell in hits}
     return pd.DataFrame(found.values(), list(found), ["text", "statistic"])
 

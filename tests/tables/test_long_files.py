@@ -1,4 +1,4 @@
-"""pandas converts the plain blocks of a text. The result must be that of reading cell by cell."""
+"""pandas converts numbers below the top of a text. That must equal reading cell by cell."""
 
 import csv
 import io
@@ -8,8 +8,6 @@ import pytest
 
 from course_utils import load_table, load_xy
 from course_utils._tables import body
-from course_utils._tables import text as text_reader
-from course_utils._tables.files import split
 
 ODD_CELLS = ["", " 7 ", "nan", "0", "#2", '"3"', '"1,5"', '"a\nb"', "4,5", "Total", '6"', '"']
 ODD_CELLS += [' "2"', '"2"x', "\r", "\n", ",,,", '""', "True", "inf", "1e3", "-"]
@@ -21,14 +19,6 @@ def outcome(path):
     except ValueError as error:
         return "stopped" if "decimal" in str(error) or '(")' in str(error) else str(error)
     return table.x.tolist(), table.y.tolist(), table.sigma.tolist(), table.left_out.to_dict()
-
-
-def cell_by_cell(text, header, places, *_):
-    if list(split(io.BytesIO(text + b"end"), header.grid.separator))[-1] != ["end"]:
-        raise ValueError('A quotation mark (") is open at the end.')
-    rows = list(header.grid.rows())[header.row :]
-    columns = ([row[p] if p < len(row) else "" for row in rows] for p in places)
-    return [(np.full(len(rows), np.nan), np.array(cells, object), None) for cells in columns]
 
 
 def test_same_result_as_cell_by_cell(text_file, monkeypatch):
@@ -43,11 +33,10 @@ def test_same_result_as_cell_by_cell(text_file, monkeypatch):
         if rng.random() < 0.2:
             lines.insert(rng.integers(len(lines)), rng.choice(["", ",,,", " , , , ", "1,2,3"]))
         path = text_file(rng.choice(["\n", "\r\n"]).join(lines).replace(",", rng.choice([*",,; "])))
-        found = outcome(path)
-        with monkeypatch.context() as patch:
-            patch.setattr(body, "read_text", cell_by_cell)
-            patch.setattr(body, "_is_full", lambda *_: False)
-            assert found == outcome(path), path.read_bytes()
+        monkeypatch.setattr(body, "TOP_ROWS", 1000)
+        cell_by_cell = outcome(path)
+        monkeypatch.setattr(body, "TOP_ROWS", rng.integers(1, 4))
+        assert outcome(path) == cell_by_cell, path.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -76,8 +65,8 @@ def test_an_identifier_far_below_the_first_rows(text_file):
 
 
 @pytest.mark.parametrize("sign", ",;\t ")
-def test_blocks_join_up(text_file, monkeypatch, sign):
-    monkeypatch.setattr(text_reader, "ROWS_AT_A_TIME", 30)
+def test_the_top_and_the_rest_join_up(text_file, monkeypatch, sign):
+    monkeypatch.setattr(body, "TOP_ROWS", 30)
     values = np.random.default_rng(0).normal(size=(300, 2)).tolist()
     rows = [["x", "y"], ["s", "m"], *values[:128], [], [1, 2, 3], [5, "lost"], [6], *values[128:]]
     text = io.StringIO()
@@ -85,3 +74,15 @@ def test_blocks_join_up(text_file, monkeypatch, sign):
     table = load_xy(text_file(text.getvalue()))
     assert np.c_[table.x, table.y].tolist() == values
     assert table.left_out.row.tolist() == [2, 132, 133, 134]
+
+
+@pytest.mark.parametrize("above", [3, 300])
+def test_an_open_quotation_mark_swallows_no_row(text_file, above):
+    with pytest.raises(ValueError, match=f"row {above + 2} is not closed"):
+        load_table(text_file("x,y,note\n" + "1,2,ok\n" * above + '3,4,"oops\n5,,ok\n'))
+
+
+@pytest.mark.parametrize("cells", [("12%", "15"), ("15", "12%")])
+def test_per_cent_signs_that_stop_or_start_below_the_top(text_file, cells):
+    with pytest.raises(ValueError, match="has no % sign"):
+        load_xy(text_file("x,y\n" + "".join(f"1,{cell}\n" * body.TOP_ROWS for cell in cells)))
