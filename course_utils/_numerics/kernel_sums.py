@@ -14,7 +14,7 @@ from .rows import Points
 from .series_sums import series_sums
 
 _BLOCK = 12_000  # Kernel values held at a time: few enough to stay in the processor's cache.
-_FAST_COST = 80  # The work of a fast method for each point or query, counted in kernel values.
+_FAST_COST = 40  # The work of a fast method for each point or query, counted in kernel values.
 
 
 class Sums(NamedTuple):

@@ -1,5 +1,7 @@
 """A pointwise 95% band for the curve behind a local fit (lessons 05, 11 and 16)."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.special import stdtrit
@@ -8,34 +10,51 @@ from .._numerics.inputs import Array
 from .._numerics.rows import Rows
 from ..bandwidth import leave_one_out
 from ..local import lwlr
-from .noise import FEW
+from .limits import CLEAR, FEW
+from .noise import longer_lags
 
 
-def band(rows: Rows, tau: float, rho: float) -> tuple[Array, float]:
-    """Three rows, the fit and the band's reach below and above it at each distinct x; and ΣLᵢᵢ."""
+class Band(NamedTuple):
+    at_rows: Array  # The fit, and the band's reach below and above it, at each distinct x.
+    df: float  # ΣLᵢᵢ.
+    patterned: bool  # Whether the residuals repeat.
+
+
+def band(rows: Rows, tau: float, rho: float) -> Band:
     errors, leverage = leave_one_out(rows, tau)
     m, df = len(rows.x), float(leverage.sum())
     inflation = (1 + rho) / (1 - rho)  # So many correlated rows count as one.
+    residuals = (1 - leverage) * errors[:, 0]
     free = np.maximum(1 - leverage, 1e-3)  # Never 0, or a fit that joins the dots would give 0/0.
     r = np.sqrt(rows.w) * free * errors[:, 0]
     # E[r²]/σ² is 1 − Lᵢᵢ for a line, and nearer 2(1 − Lᵢᵢ)² where the fit all but joins the dots.
     share = free * np.minimum(1, 2 * free)
-    # σ² from the nearest rows, or from all that the fit there rests on, if that gives more.
-    near = max(FEW, m / 10) * inflation
-    sizes = [int(n) if n < m else 2 * m for n in (near, near + 2 * m / df)]  # 2m takes every row.
-    local = [uniform_filter1d(r**2, n) / uniform_filter1d(share, n) for n in sizes]
-    # Of correlated noise, the fit absorbs `inflation` times as much.
-    variance = np.max(local, axis=0, initial=0) * (1 + (inflation - 1) * df / m)
-    spread = np.minimum(inflation * leverage, 1) / rows.w
+    near = FEW * inflation + m / df  # σ² comes from the rows that the fit rests on, and a few more.
+    size = int(near) if near < m else 2 * m  # 2m takes every row, at either end too.
+    variance = np.maximum(uniform_filter1d(r**2, size) / uniform_filter1d(share, size), 0)
+    variance *= 1 + (inflation - 1) * df / m  # The fit absorbs more of correlated noise.
+    variance *= np.minimum(inflation * leverage, 1) / rows.w  # From here on, that of the fit.
 
-    # A narrower kernel finds in the residuals what the fit missed, even for a line: the bias.
-    residuals = (1 - leverage) * errors[:, 0]
-    bias = lwlr(rows.x, residuals, min(tau / 2, float(np.ptp(rows.x)) * near / m), weights=rows.w)
-    t = stdtrit(max(min(near, m - df) / inflation, 2), 0.975)
-    margin = t * np.sqrt(variance * spread + bias**2)
+    # The bias is what a narrow kernel finds in the residuals, and any cycle that they hold.
+    narrow = min(tau / 2, float(np.ptp(rows.x)) * FEW * inflation / m)
+    cycle = _repeating_share(r, rho)
+    bias = lwlr(rows.x, residuals, narrow, weights=rows.w)
+    t = stdtrit(max(min(FEW, (m - df) / inflation), 2), 0.975)
+    margin = t * np.sqrt(variance + bias**2 + cycle * np.average(residuals**2, weights=rows.w))
 
     # A sample from a long tail usually lacks its largest values, so the truth lies to that side.
     skewness = np.mean((r / (r.std() or 1)) ** 3) * np.sqrt(leverage)  # Of the fit.
-    shift = skewness * (2 * t**2 + 1) / 6 * np.sqrt(np.maximum(variance, variance.mean()) * spread)
+    error = np.sqrt(np.maximum(variance, variance.mean()))
+    shift = skewness * (2 * t**2 + 1) / 6 * error  # The Cornish-Fisher correction.
     reach = margin + np.maximum([-shift, shift], 0)
-    return np.vstack([rows.y.T - residuals, reach])[:, rows.starts], df
+    return Band(np.vstack([rows.y.T - residuals, reach])[:, rows.starts], df, cycle > 0)
+
+
+def _repeating_share(r: Array, rho: float) -> float:
+    """The share of the residuals' variance that comes back after a fixed lag, if that is clear."""
+    shares = [0.0]
+    for lag in longer_lags(len(r)):
+        products = r[lag:] * (r[:-lag] - rho * r[lag:])  # Correlated noise explains at most ρ.
+        if products.sum() > 2 * CLEAR * np.linalg.norm(products):  # Twice, as many lags are tried.
+            shares.append(rho + products.sum() / (r @ r))
+    return max(shares)

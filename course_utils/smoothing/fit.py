@@ -10,8 +10,10 @@ from .._numerics.inputs import Array
 from .._numerics.rows import gather
 from .band import band
 from .gaps import at_queries
-from .noise import CLEAR, FEW, choose_tau, correlation, independent_units, judge_noise, residuals
+from .limits import CLEAR, FEW
+from .noise import evidence_of_correlation, independent_units
 from .outliers import without_outliers
+from .tau import choose_tau, correlation, residuals
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +54,16 @@ def smooth(
 
     kept, seasonal = without_outliers(rows)
     units = independent_units(kept)
-    known, noise, rho = units.points.x, judge_noise(units), 0.0
-    if noise != "independent":
+    known, evidence, rho = units.points.x, evidence_of_correlation(units), 0.0
+    if evidence:
         whitened = choose_tau(units, correlated=True)
-        r, df = residuals(units, whitened)
-        if noise == "correlated" and correlation(r) > CLEAR / np.sqrt(len(r)):
-            rho = correlation(r, df)  # The residuals bear it out.
+        r, used = residuals(units, whitened)
+        if evidence > CLEAR and correlation(r) > CLEAR / np.sqrt(len(r)):
+            rho = correlation(r, used)  # The residuals bear it out.
     tau = whitened if rho else choose_tau(units, correlated=False)
-    at_rows, df = band(units, tau, rho)
-    if unclear := noise != "independent" and not rho:
-        stiffer = np.sqrt(2) * whitened  # A wiggly fit hides correlation. Hold this one's band too.
-        other, _ = band(units, stiffer, correlation(*residuals(units, stiffer)))
+    at_rows, df, patterned = band(units, tau, rho)
+    if unclear := evidence and not rho:  # Hold the band for correlated noise too.
+        other = band(units, whitened, correlation(r, used)).at_rows
         shift = other[0] - at_rows[0]
         at_rows[1:] = np.maximum(at_rows[1:], other[1:] + np.array([-shift, shift]))
     fit, below, above = at_queries(units.points, tau, at_rows, at)[:, places]
@@ -71,7 +72,7 @@ def smooth(
     w = np.ones(len(rows.given_x)) if weights is None else inputs.vector("weights", weights).copy()
     w[outliers] = 0
     if seasonal:
-        below[:] = above[:] = np.nan
+        below[:], above[:], patterned = np.nan, np.nan, False
     line, few, size = tau > 2 * np.ptp(known), len(known) < FEW, f"{float(f'{tau:.3g}'):,g}"
     findings = {
         "No curve predicts better than one straight line, so the fit is that line.": line,
@@ -81,6 +82,7 @@ def smooth(
         f"The noise is correlated (ρ = {rho:.2f}). τ and the band allow for it.": rho,
         "The band assumes independent noise: there are too few x to check that.": few,
         "The noise may be correlated, but the evidence is weak. The band allows for it.": unclear,
+        "The curve misses a pattern, such as a short cycle. The band allows for it.": patterned,
         "There is no band: sharp peaks recur at a fixed step, and the curve blunts them.": seasonal,
         "No curve is drawn where no data are near.": np.isnan(fit).any(),
     }

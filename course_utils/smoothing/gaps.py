@@ -5,12 +5,13 @@ import numpy as np
 from .._numerics.inputs import Array, Mask
 from .._numerics.rows import Points
 from ..local import lwlr
+from .limits import NEIGHBOURS
 
 
 def near_data(x: Array, tau: float, query: Array) -> Mask:
     """Whether each query is in no gap between the sorted x, and at most just past their ends."""
     usual, span = float(np.quantile(np.diff(x), 0.75, method="lower")), float(np.ptp(x))
-    widest = max(5 * usual, min(2 * tau, span / 5))
+    widest = max(NEIGHBOURS * usual, min(2 * tau, span / NEIGHBOURS))
     left, right = _neighbours(x, query)
     beyond = np.abs(query - query.clip(x[0], x[-1]))
     return (x[right] - x[left] <= widest) & (beyond <= min(tau, widest / 2))

@@ -7,9 +7,7 @@ from scipy.ndimage import median_filter
 from .._numerics.inputs import Array, Mask
 from .._numerics.rows import Rows
 from ..local import lwlr
-from .noise import CLEAR, FEW
-
-FAR = 6  # In σ. Gaussian noise goes so far once in 500 million rows.
+from .limits import CLEAR, FAR, FEW, NEIGHBOURS, TAIL
 
 
 def without_outliers(rows: Rows) -> tuple[Rows, bool]:
@@ -18,7 +16,7 @@ def without_outliers(rows: Rows) -> tuple[Rows, bool]:
         different = rows.without_copies()
         x, y = different.x, different.y[:, 0]
         # Where most y are equal, as on dry days, the usual step is no measure of the noise.
-        if len(y) < FEW / 2 or np.median(np.abs(y - np.median(y))) == 0:
+        if len(y) < 2 * NEIGHBOURS or np.median(np.abs(y - np.median(y))) == 0:
             return rows, False
         excess, suspect = _suspects(different)
         recurring = _recurring(x, excess, suspect)
@@ -28,14 +26,11 @@ def without_outliers(rows: Rows) -> tuple[Rows, bool]:
 
 
 def _suspects(rows: Rows) -> tuple[Array, Mask]:
-    """How far each row is above the median of the five nearest, and whether that is too far."""
+    """How far each row is above the median of its neighbours, and whether that is too far."""
     tau = float(np.ptp(rows.x)) * max(0.1, 3 / len(rows.x))  # Stiff: it only takes out the slope.
     r = np.subtract(rows.y[:, 0], lwlr(rows.x, rows.y, tau, weights=rows.w))
-    runs = np.pad(np.sort(sliding_window_view(r, 5)), [(2, 2), (0, 0)], "edge")
-    lowest, _, median, _, highest = runs.T
+    median = np.sort(_windows(r))[:, NEIGHBOURS // 2]
     excess = r - median
-    # On the flank of a real peak, the neighbours differ much among themselves.
-    flank = np.where(excess > 0, median - lowest, highest - median)
     # The median step between Gaussian rows is about σ. Where the steps nearby are larger, so is σ.
     steps = np.pad(np.abs(np.diff(r)) / np.sqrt((1 / rows.w[1:] + 1 / rows.w[:-1]) / 2), (0, 1))
     sigma = np.maximum(median_filter(steps, min(2 * FEW, len(r))), np.median(steps))
@@ -43,14 +38,23 @@ def _suspects(rows: Rows) -> tuple[Array, Mask]:
     sigma *= np.sqrt(np.minimum(gaps[1:], gaps[:-1]).clip(1))  # Distant neighbours say less.
     resolution = max(np.diff(np.unique(rows.y)).min(), 100 * rows.rounding)  # 1 for counts.
     z = np.sqrt(rows.w) * excess / np.maximum(sigma, resolution * np.sqrt(rows.w))
-    return excess, (np.abs(excess) > FAR / 2 * flank) & ((z > _limit(z)) | (-z > _limit(-z)))
+    far = (z > _limit(z)) | (-z > _limit(-z))
+    # On the flank of a real peak, the other neighbours differ much among themselves.
+    others = _windows(np.where(far, median, r))
+    flank = np.where(excess > 0, median - others.min(axis=1), others.max(axis=1) - median)
+    return excess, far & (np.abs(excess) > FAR / 2 * flank)
+
+
+def _windows(values: Array) -> Array:
+    """For each row, the values in the nearest rows, its own among them."""
+    return np.pad(sliding_window_view(values, NEIGHBOURS), [(NEIGHBOURS // 2,), (0,)], "edge")
 
 
 def _limit(z: Array) -> float:
     """FAR, or more if the rows within FAR have a long tail on this side, as rainfall has."""
     rest = z[np.abs(z) <= FAR]
-    signs = np.sign(rest[np.abs(rest) >= np.quantile(np.abs(rest), 0.9)])
-    high, higher = np.quantile(np.abs(z), [0.75, 0.9])
+    signs = np.sign(rest[np.abs(rest) >= np.quantile(np.abs(rest), TAIL[1])])
+    high, higher = np.quantile(np.abs(z), TAIL)
     if signs.sum() <= CLEAR * np.sqrt(len(signs)) or high == 0:
         return FAR
     return float(max(FAR, higher * (higher / high) ** 4))  # Four more such steps on a log scale.

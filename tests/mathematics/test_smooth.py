@@ -6,9 +6,18 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import course_utils as cu
 from course_utils._numerics.rows import gather
-from course_utils.smoothing import noise
+from course_utils.smoothing import tau
+from course_utils.smoothing.band import band
 from course_utils.smoothing.outliers import without_outliers
-from tests.mathematics.curves import FAULTS, HARD_CASES, bump, correlated, draw, outcomes, wave
+from tests.mathematics.curves import (
+    FAULTS,
+    HARD_CASES,
+    bump,
+    correlated,
+    draw,
+    outcomes,
+    wave,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -44,6 +53,14 @@ def test_a_cycle_is_not_shared_noise(period, shape):
     assert cu.smooth(x, 1.5 * shape(2 * np.pi * x / period) + y - truth).rho == 0
 
 
+@pytest.mark.parametrize("period", [4, 5, 7])
+def test_the_band_holds_a_short_cycle_that_the_curve_misses(period):
+    cycle = 4.0 * (x % period < 2)
+    found = cu.smooth(x, cycle + (y - truth) / 0.3)
+    assert np.mean((found.lower < cycle) & (cycle < found.upper)) > 0.9
+    assert "misses a pattern" in str(found)
+
+
 def test_readings_that_share_an_x_and_its_noise_do_not_vouch_for_each_other():
     jitter = np.random.default_rng(0).normal(0, 0.03, 600)
     found = cu.smooth(x.repeat(3), y.repeat(3) + jitter)
@@ -63,7 +80,7 @@ def test_a_long_table_gets_the_tau_that_a_full_search_would(period, rho, monkeyp
     at = np.arange(9000.0)
     values = np.sin(at / period) + 0.3 * correlated(np.random.default_rng(0), 9000, rho)
     full = cu.smooth(at, values)
-    monkeypatch.setattr(noise, "MOST_POINTS", 1000)
+    monkeypatch.setattr(tau, "MOST_POINTS", 1000)
     quick = cu.smooth(at, values)
     assert quick.tau == pytest.approx(full.tau, rel=0.25)
     assert quick.rho == pytest.approx(rho, abs=0.03)
@@ -86,10 +103,10 @@ def test_copies_of_the_table_change_nothing(at):
 def test_units_order_and_the_scale_of_the_weights_change_nothing():
     rng = np.random.default_rng(3)
     w, order = rng.uniform(0.5, 2, 200), rng.permutation(200)
-    plain = cu.smooth(x, y, w)
+    given = cu.smooth(x, y, w)
     other = cu.smooth(1.7e9 + 60 * x[order], 1e-9 * y[order] + 1e-6, 1e7 * w[order])
-    assert other.tau == pytest.approx(60 * plain.tau)
-    assert_allclose((other.upper - 1e-6) * 1e9, plain.upper[order], atol=1e-8)
+    assert other.tau == pytest.approx(60 * given.tau)
+    assert_allclose((other.upper - 1e-6) * 1e9, given.upper[order], atol=1e-8)
 
 
 def test_outliers_of_any_size_are_set_aside_and_named():
@@ -109,6 +126,12 @@ def test_gaussian_rows_are_almost_never_set_aside_however_few_and_uneven():
         rows = gather(at, np.sin(at) + rng.normal(0, 0.05, len(at)))
         spoilt += len(without_outliers(rows)[0].x) < len(at)
     assert spoilt <= 6
+
+
+@pytest.mark.parametrize("apart", [1, 2])
+def test_a_high_and_a_low_outlier_do_not_shield_each_other(apart):
+    spoilt = y + 12 * (x == 50) - 9 * (x == 50 + apart)
+    assert_array_equal(cu.smooth(x, spoilt).outliers, [50, 50 + apart])
 
 
 def test_three_far_rows_together_are_part_of_the_curve():
@@ -155,8 +178,12 @@ def test_weak_evidence_of_correlation_widens_the_band_and_leaves_the_curve():
     cases = [HARD_CASES["correlation 0.7, 60 rows"](rng) for _ in range(20)]
     unclear = [(c, fit) for c in cases if "evidence is weak" in str(fit := cu.smooth(c.x, c.y))]
     assert 0 < len(unclear) < len(cases)
-    assert all(fit.tau == noise.choose_tau(gather(c.x, c.y), False) for c, fit in unclear)
-    assert np.mean([(fit.lower < c.truth) & (c.truth < fit.upper) for c, fit in unclear]) >= 0.9
+    assert all(fit.tau == tau.choose_tau(gather(c.x, c.y), False) for c, fit in unclear)
+    widening = [
+        (fit.upper - fit.lower) / band(gather(c.x, c.y), fit.tau, rho=0).at_rows[1:].sum(axis=0)
+        for c, fit in unclear
+    ]
+    assert np.min(widening) > 0.999 and np.mean(widening) > 1.1
 
 
 def test_a_bend_in_a_short_table_is_not_correlated_noise():
