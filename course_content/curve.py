@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from course_content.parts import line
+from course_content.steps import log_steps, padded
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils._numerics.inputs import Array
 from course_utils._numerics.rows import gather, pool
 from course_utils.explorers import Move, Table, each
-from course_utils.explorers.parts import line
-from course_utils.explorers.steps import log_steps, padded
 from course_utils.local import local_lines
 from course_utils.smoothing.gaps import near_data
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import area, handle, line, loss_contours, strokes
+from course_content.steps import fixed, padded, round_step
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import area, handle, line, loss_contours, strokes
-from course_utils.explorers.steps import fixed, padded, round_step
 from course_utils.linear import design_matrix, least_squares
 from course_utils.plots import BLUE, ORANGE
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import area, handle, line
+from course_content.steps import even_steps, fixed, padded, round_step
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import area, handle, line
-from course_utils.explorers.steps import even_steps, fixed, padded, round_step
 from course_utils.local import gaussian_weights
 from course_utils.plots import FLUX, INK, ORANGE, PALE, WAVELENGTH, number
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import handle, line, loss_contours
+from course_content.steps import even_steps, padded, round_step
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils._numerics.inputs import Array
 from course_utils.descent import gradient_descent
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line, loss_contours
-from course_utils.explorers.steps import even_steps, padded, round_step
 from course_utils.linear import design_matrix, ridge
 from course_utils.plots import BLUE, GREY, PALE, number
 

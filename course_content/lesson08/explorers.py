@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from course_content.parts import handle, line
+from course_content.steps import padded
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line
-from course_utils.explorers.steps import padded
 from course_utils.plots import BLUE, INK, ORANGE, PALE, WAVELENGTH, number
 
 _MOST_DRAWN = 5

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from course_content.parts import line
+from course_content.steps import padded
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import line
-from course_utils.explorers.steps import padded
 from course_utils.plots import ORANGE, PURPLE, number
 
 

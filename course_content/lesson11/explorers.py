@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from course_content.parts import handle, line, strokes
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line, strokes
 from course_utils.linear import design_matrix, least_squares
 from course_utils.plots import BLUE, GREY, INK, ORANGE
 

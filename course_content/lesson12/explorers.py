@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import handle, line
+from course_content.steps import even_steps, fixed
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line
-from course_utils.explorers.steps import even_steps, fixed
 from course_utils.plots import BLUE, GREEN, ORANGE, number
 
 _DELTA = 0.3

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from course_content.parts import handle, line, loss_contours
+from course_content.steps import even_steps, fixed
 from course_utils import plots
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line, loss_contours
-from course_utils.explorers.steps import even_steps, fixed
 from course_utils.plots import BLUE, GREEN, GREY, ORANGE, number
 
 _FLAT, _STEEP, _STEPS = 1, 100, 60

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 from scipy.special import chdtri, ndtri, stdtr
 
+from course_content.parts import area, line
+from course_content.steps import even_steps
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import area, line
-from course_utils.explorers.steps import even_steps
 from course_utils.plots import GREY, INK, ORANGE, number
 
 _STUDIES, _SHOWN, _LEVEL = 4000, 60, 0.05

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
+from course_content.parts import line, strokes
+from course_content.steps import even_steps, fixed
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import line, strokes
-from course_utils.explorers.steps import even_steps, fixed
 from course_utils.plots import BLUE, GREEN, INK, ORANGE, PURPLE, number
 
 _STUDIES, _SHOWN = 2500, 30

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
+from course_content.parts import line, strokes
+from course_content.steps import even_steps
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import line, strokes
-from course_utils.explorers.steps import even_steps
 from course_utils.linear import design_matrix
 from course_utils.plots import BLUE, GREY, INK, ORANGE, number
 

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import line
+from course_content.steps import padded
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import line
-from course_utils.explorers.steps import padded
 from course_utils.linear import design_matrix, least_squares
 from course_utils.plots import BLUE, INK, ORANGE, number
 

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_content.parts import line
+from course_content.steps import log_steps, padded
 from course_utils import plots
 from course_utils._numerics import inputs
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import line
-from course_utils.explorers.steps import log_steps, padded
 from course_utils.local import lwlr
 from course_utils.plots import BLUE, FLUX, INK, ORANGE, WAVELENGTH, number
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from course_content.parts import area
+from course_content.steps import even_steps, fixed
 from course_utils import plots
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import area
-from course_utils.explorers.steps import even_steps, fixed
 from course_utils.plots import BLUE, GREY, number
 
 _SHOWN = 400

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from course_content.parts import handle, line, strokes
+from course_content.steps import even_steps, fixed
 from course_utils import plots
 from course_utils._numerics.inputs import Array
 from course_utils.explorers import Control, Explorer, Move, Scene, Table, each
-from course_utils.explorers.parts import handle, line, strokes
-from course_utils.explorers.steps import even_steps, fixed
 from course_utils.plots import BLUE, GREY, INK, ORANGE, PALE, PURPLE, number
 
 _EDGE = 5.2

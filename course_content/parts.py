@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
-from .._numerics.inputs import Array
-from ..plots import BLUE, INK, PALE, PAPER
-from ._tables import Table
+from course_utils._numerics.inputs import Array
+from course_utils.explorers import Table
+from course_utils.plots import BLUE, INK, PALE, PAPER
 
 
 def line(ax: Axes, color: str = BLUE, dashes: str = "-", **style: Any) -> Line2D:
