@@ -7,8 +7,6 @@ what each has earned, and every sheet and page is written afresh from the result
 from __future__ import annotations
 
 import argparse
-import io
-import sys
 from pathlib import Path
 
 from ..core import require_instructor_extra
@@ -78,6 +76,4 @@ def _run(arguments: argparse.Namespace) -> int | None:
     require_instructor_extra(*_EXTRA)
     from . import commands  # Only here: students do not have nbgrader, and it is slow to load.
 
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe's encoding may lack a name's letters.
-        sys.stdout.reconfigure(errors="replace")
     return commands.run(**{name: value for name, value in vars(arguments).items() if name != "run"})

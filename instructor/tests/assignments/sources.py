@@ -8,7 +8,7 @@ import nbformat
 import numpy as np
 
 from course_content import ROOT
-from teaching.homework.authoring.parts import split_test
+from teaching.homework.authoring.parts import split_cell
 
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("instructor/homework/*/hw?.ipynb"))
 
@@ -47,7 +47,7 @@ class Question:
         )
         self.name = ast.parse(self.code.source).body[0].name
         self.points = self.hidden.metadata.nbgrader.points
-        self.parts = split_test(self.hidden.source, self.points)
+        self.parts = split_cell(self.hidden.source, self.hidden)
 
     def define(self, source):
         return run(source, dict(setup(self.assignment)))[self.name]

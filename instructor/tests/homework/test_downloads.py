@@ -1,5 +1,6 @@
 """Whose is each file, and what is refused."""
 
+import io
 import unicodedata
 import zipfile
 from pathlib import Path
@@ -13,8 +14,8 @@ from teaching.homework.intake.senders import by_sender, label, safe_name
 
 
 def students(path):
-    with download.open_download(path) as files:
-        return sorted({label(s.name, s.lms_id).lower() for s in by_sender(files, path, ["hw1"])})
+    senders = by_sender(download.list_download(path), path, ["hw1"])
+    return sorted({label(s.name, s.lms_id).lower() for s in senders})
 
 
 LAYOUTS = [
@@ -113,7 +114,7 @@ def test_accents_survive_a_zip_that_does_not_state_its_encoding(tmp_path, encodi
 
 @pytest.mark.parametrize("name", ["../a.ipynb", "/a.ipynb", "..\\a.ipynb", "C:\\a.ipynb"])
 def test_paths_outside_an_archive_are_never_opened(name):
-    (file,) = download.list_inner_zip(zip_bytes({name: b"{}"}))
+    (file,) = download.list_zip(io.BytesIO(zip_bytes({name: b"{}"})))
     assert file.open is None and "outside" in file.problem
 
 

@@ -129,6 +129,7 @@ def test_rosters_as_they_are_exported(tmp_path, kind, encoding):
         ("name\nJo", "one headed `id` or `email`"),
         ("name,id\nJo,1\nAl,1", "gives 1 to more than one"),
         ("name,id\nJo,", "a row lacks"),
+        ('id,name\n1,"Jo\n2,Al', "is not closed"),
         ("name,id\nDoe, Jo,1", "quotation marks"),
         ("name,id\n", "lists nobody"),
         ("", "empty"),

@@ -55,7 +55,7 @@ def test_an_edit_to_the_students_copy_is_not_lost(room):
         ("q1_code", "### BEGIN SOLUTION\nx = 1", "no end solution statement"),
         ("q1_tests", "### begin hidden tests\nassert 7391\n### end hidden tests", "begin hidden"),
         ("q1_tests", "### BEGIN HIDDEN TEST\nassert 7391\n### END HIDDEN TESTS", "BEGIN HIDDEN"),
-        ("q1_tests", hidden("### PART 1: Half", "pass"), "q1_tests, its parts add up to 1 points"),
+        ("q1_tests", hidden("### PART 1: Half", "pass"), "q1_tests's parts add up to 1 points"),
         ("q1_tests", hidden("### PART two: All", "pass"), "### PART points: name"),
         ("q1_tests", "### PART 2: Not hidden\npass", "would still contain '### PART 2:'"),
         ("setup", solution("def f():", "return 1"), "non-solution cell"),
@@ -154,7 +154,7 @@ def test_odd_names_and_a_narrow_encoding(real_room):
     run = subprocess.run(
         arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
     )
-    assert run.returncode == 0 and b"?: not graded" in run.stdout, run.stderr
+    assert run.returncode == 0 and b"\\u674e: not graded" in run.stdout, run.stderr
     assert room.scores("lab+b") == [("李", 0), ("李明", 7)]
 
 

@@ -22,7 +22,7 @@ from ..course import Course, files_in
 from ..intake.notebooks import UnreadableError, grade_id, is_automatic, lines_of, read_cells, share
 from ..nbgrader_api import GenerateAssignment, SaveCells, is_grade, is_locked, is_solution, is_task
 from ..record import digest
-from .parts import global_names, split_test
+from .parts import global_names, split_cell
 
 # Looser than nbgrader's markers, to catch a mistyped one as well.
 _MARKER = re.compile(
@@ -49,8 +49,7 @@ class Item:
 
     @property
     def points(self) -> float:
-        scored = is_test(self.cell) or is_written(self.cell)
-        return float(self.cell.metadata.nbgrader.points) if scored else 0
+        return float(self.cell.metadata.nbgrader.points) if is_scored(self.cell) else 0
 
     @property
     def ref(self) -> str:
@@ -239,12 +238,7 @@ def make_paper(name: str, source: NotebookNode, config: Config, folder: Path) ->
         for picture in list(cell.get("attachments", ())):
             if picture not in unquote(cell.source):
                 del cell.attachments[picture]
-        try:
-            if is_test(cell):
-                split_test(full.source, cell.metadata.nbgrader.points)
-        except ValueError as error:
-            error.args = (f"in {grade_id(cell)}, {error}",)
-            raise
+        split_cell(full.source, cell if is_test(cell) else None)  # Fails early if it is wrong.
     paper = Paper(name, source, notebook, with_tests)
     paper.items = _items(paper)
     return paper

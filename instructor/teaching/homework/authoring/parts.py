@@ -5,6 +5,10 @@ import re
 import symtable
 from typing import NamedTuple
 
+from nbformat import NotebookNode
+
+from ..intake.notebooks import grade_id
+
 _PART = re.compile(r"### *PART\b(?: +(\d*\.?\d+) *: *(\S.*))?.*")
 
 
@@ -14,24 +18,20 @@ class Part(NamedTuple):
     code: str  # With blank lines for what came before, so that line numbers are the cell's.
 
 
-def split_test(source: str, points: float) -> list[Part]:
-    """Cut a cell at each line like `### PART 1.5: Uses the weights`.
-
-    >>> [part[:2] for part in split_test("x = 1\\n### PART 2: Is positive\\nassert x > 0", 2)]
-    [('', 0), ('Is positive', 2.0)]
-    """
-    lines = source.split("\n")
+def split_cell(source: str, test: NotebookNode | None) -> list[Part]:
+    """Cut the source of a `test` at each line like `### PART 1.5: Uses the weights`."""
+    lines, points = source.split("\n"), test.metadata.nbgrader.points if test else 0
     marks = {n: match for n, line in enumerate(lines) if (match := _PART.fullmatch(line))}
-    if not marks:
+    if not (test and marks):
         return [Part("", points, source)]
     parts = [Part("", 0, "\n".join(lines[: min(marks)]))]
     for (start, match), end in zip(marks.items(), [*list(marks)[1:], len(lines)], strict=True):
         if not match[1]:
-            raise ValueError(f"write '{match[0]}' as '### PART points: name'")
+            raise ValueError(f"in {grade_id(test)}, write '{match[0]}' as '### PART points: name'")
         code = "\n" * start + "\n".join(lines[start:end])
         parts.append(Part(match[2].strip(), float(match[1]), code))
     if not math.isclose(total := sum(part.points for part in parts), points):
-        raise ValueError(f"its parts add up to {total:g} points, and the cell is worth {points:g}")
+        raise ValueError(f"{grade_id(test)}'s parts add up to {total:g} points, not {points:g}")
     return parts
 
 

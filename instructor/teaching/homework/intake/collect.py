@@ -1,5 +1,6 @@
 """Copy hand-ins into the class folder, and enter them in the record."""
 
+import io
 import json
 from collections import deque
 from dataclasses import replace
@@ -12,7 +13,7 @@ from ..course import Course, files_in, write_file
 from ..lms.worksheets import Worksheet
 from ..nbgrader_api import parse_utc
 from ..record import HandIn, digest
-from .download import MB, File, list_inner_zip, open_download
+from .download import MB, File, list_download, list_zip
 from .senders import by_sender, safe_name, version_in
 
 MAX_STUDENT_BYTES = 200 * MB
@@ -37,9 +38,8 @@ def take_in(
     if course.root.is_relative_to(source.resolve()):
         raise CommandError(f"{source} holds the class folder. Give a folder of hand-ins alone.")
     titles = [assignment.name, *(paper.name for paper in assignment.papers)]
-    with open_download(source) as listing:
-        groups = by_sender(listing, source, titles)
-        seen = [_hand_in(course, assignment.name, *group) for group in groups.items()]
+    groups = by_sender(list_download(source), source, titles)
+    seen = [_hand_in(course, assignment.name, *group) for group in groups.items()]
     if not seen:
         raise CommandError(f"there are no hand-ins in {source}")
     if worksheet:
@@ -150,8 +150,8 @@ def _read(uploads: list[File]) -> tuple[list[tuple[File, bytes]], list[str]]:
             with file.open() as stream:
                 content = stream.read(file.size + 1)
             if outermost and name.lower().endswith(".zip"):
-                inner = [replace(f, upload=file.upload) for f in list_inner_zip(content) if f.parts]
-                queue.extend((each, False) for each in sorted(inner, key=order))
+                inner = sorted((f for f in list_zip(io.BytesIO(content)) if f.parts), key=order)
+                queue.extend((replace(each, upload=file.upload), False) for each in inner)
             else:
                 read.append((file, content))
         except Exception:  # zipfile has a different error for each kind of damage.

@@ -1,14 +1,13 @@
 """List the files in a folder or zip of hand-ins, without unpacking or trusting any of them."""
 
-import io
 import os
 import re
 import time
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -31,50 +30,29 @@ class File:
     upload: int = 0  # Canvas's number for it.
 
 
-@contextmanager
-def open_download(path: Path) -> Iterator[list[File]]:
+def list_download(path: Path) -> list[File]:
     if not path.exists():
         raise CommandError(f"{path} does not exist")
-    if path.is_dir():
-        yield _within_limits(path, _list_folder(path))
-    elif path.suffix.lower() == ".zip":
-        try:
-            archive = _open_zip(path)
-        except zipfile.BadZipFile as error:
-            raise CommandError(f"{path} is cut short or not a zip. Download it again.") from error
-        with archive:
-            yield _within_limits(path, _list_zip(archive))
-    else:
-        yield [_on_disk(path, (path.name,))]
-
-
-def list_inner_zip(content: bytes) -> list[File]:
-    """The files in a zip that a student handed in."""
-    return list(_list_zip(_open_zip(io.BytesIO(content))))
-
-
-def _within_limits(path: Path, listing: Iterator[File]) -> list[File]:
-    files, total = [], 0
-    for file in listing:
-        files.append(file)
-        total += file.size
-        if len(files) > MAX_FILES or total > MAX_TOTAL_BYTES:
-            raise CommandError(
-                f"{path} is too large: it holds more than {MAX_FILES:,} files or "
-                f"{MAX_TOTAL_BYTES // MB:,} MB. Nothing was graded. Split it, and grade each part."
-            )
+    if not (path.is_dir() or path.suffix.lower() == ".zip"):
+        return [_on_disk(path, (path.name,))]
+    try:
+        files = list(islice(_list_folder(path) if path.is_dir() else list_zip(path), MAX_FILES + 1))
+    except zipfile.BadZipFile as error:
+        raise CommandError(f"{path} is cut short or not a zip. Download it again.") from error
+    if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_TOTAL_BYTES:
+        raise CommandError(
+            f"{path} is too large: it holds more than {MAX_FILES:,} files or "
+            f"{MAX_TOTAL_BYTES // MB:,} MB. Nothing was graded. Split it, and grade each part."
+        )
     return files
 
 
-def _open_zip(source: Path | IO[bytes]) -> zipfile.ZipFile:
-    # macOS writes UTF-8 names without saying so; Windows writes the format's default code page.
-    try:
-        return zipfile.ZipFile(source, metadata_encoding="utf-8")
+def list_zip(source: Path | IO[bytes]) -> Iterator[File]:
+    """The archive closes itself when the last of these files is dropped."""
+    try:  # macOS writes UTF-8 names without saying so; Windows uses the format's own code page.
+        archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
     except UnicodeDecodeError:
-        return zipfile.ZipFile(source)
-
-
-def _list_zip(archive: zipfile.ZipFile) -> Iterator[File]:
+        archive = zipfile.ZipFile(source)
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))

@@ -17,6 +17,8 @@ def read_rows(path: Path) -> list[list[str]]:
         raise CommandError(f"{path} cannot be read as a sheet: {error}") from error
     if not rows:
         raise CommandError(f"{path} is empty")
+    if "\0" in rows[-1][-1]:  # The reader's mark for the end of the file has landed in a cell.
+        raise CommandError(f'{path}: a quotation mark (") is not closed. Close or remove it.')
     width = len(rows[0])
     if long := next((row for row in rows if any(row[width:])), None):
         raise CommandError(

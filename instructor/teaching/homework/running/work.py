@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode
 
 from ..authoring.assignment import Assignment, Item, Paper, is_test, is_written
-from ..authoring.parts import Part, split_test
+from ..authoring.parts import Part, split_cell
 from ..intake.collect import clash, may_be_notebook
 from ..intake.notebooks import UnreadableError, lines_of, read_cells, same_text, share
 from ..intake.repair import Cell, repair
@@ -34,12 +34,8 @@ class Script:
     @cached_property
     def parts(self) -> list[tuple[Cell, Part]]:
         """The pieces of code to run, in order."""
-        return [
-            (cell, part)
-            for cell in self.cells
-            if cell.kind == "code" and self.found
-            for part in _split(cell)
-        ]
+        code = (cell for cell in self.cells if cell.kind == "code" and self.found)
+        return [(cell, part) for cell in code for part in split_cell(cell.source, cell.test)]
 
     @property
     def program(self) -> Program:
@@ -59,12 +55,6 @@ class Script:
             if self.paper.owners.get(position) in owners:
                 found.append(cell)
         return found
-
-
-def _split(cell: Cell) -> list[Part]:
-    if cell.test:
-        return split_test(cell.source, cell.test.metadata.nbgrader.points)
-    return [Part("", 0, cell.source)]
 
 
 @dataclass(eq=False)
