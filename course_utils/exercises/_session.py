@@ -6,7 +6,7 @@ import numpy as np
 
 from ._numbers import CORRECT, MARKS, is_attempt
 from ._progress import names_by_lesson
-from ._record import Record
+from ._record import Event, Record
 from .derivations import Derivation
 from .pages import question_html, text_html
 from .questions import Choice, Kind, kinds
@@ -48,27 +48,28 @@ class Session:
         return {"verdict": f"{mark} {message[0].upper()}{message[1:]}"}
 
     def another(self) -> None:
-        pool = [(lesson, kind) for lesson in self._lessons() for kind in kinds(lesson)]
-        weights = self._weights([kind for _, kind in pool])
+        events = self.record.events()
+        pool = [(lesson, kind) for lesson in self._lessons(events) for kind in kinds(lesson)]
+        weights = self._weights([kind for _, kind in pool], events)
         self.source, self.kind = pool[self.rng.choice(len(pool), p=weights / weights.sum())]
         self.seed = int(self.rng.integers(2**31))
         self.question, self.counts = self.kind.draw(self.seed), True
         self.shown[self.kind.name] = max(self.shown.values(), default=0) + 1
 
-    def _lessons(self) -> list[str]:
+    def _lessons(self, events: list[Event]) -> list[str]:
         if self.lesson:
             return [self.lesson]
-        tried = self.record.statuses().keys()
+        tried = {event.name for event in events}
         names = names_by_lesson()
         with_questions = list(filter(kinds, names))
         begun = [lesson for lesson in with_questions if tried & {*names[lesson]}]
         return begun or with_questions[:1]
 
-    def _weights(self, pool: list[Kind]) -> Any:
+    def _weights(self, pool: list[Kind], events: list[Event]) -> Any:
         """The longer since a kind was seen, the likelier. One that was missed counts fourfold."""
         seen, missed = {}, {}
         seeds: dict[str, int | None] = {}
-        for time, name, outcome, seed in self.record.events():
+        for time, name, outcome, seed in events:
             seen[name] = time
             if seeds.get(name, -1) != seed:  # The first outcome on each draw is what counts.
                 seeds[name], missed[name] = seed, outcome != "right"

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-ALL = ["local", "linear", "loading", "lessons", "sliders", "site", "grading"]
+ALL = ["local", "linear", "loading", "lessons", "questions", "sliders", "site", "grading"]
 
 for name in sys.argv[1:] or ALL:
     print(f"\n## {name}\n", flush=True)

@@ -1,4 +1,4 @@
-"""`load_xy` beside pandas, which is told each file's layout and checks nothing."""
+"""`load_xy` and `load_table` beside pandas, which is told each file's layout and checks nothing."""
 
 import contextlib
 import csv
@@ -11,7 +11,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from course_utils import load_xy
+from course_utils import load_table, load_xy
 from instructor.benchmarks.report import best_time, duration, header, row, versus
 
 
@@ -85,21 +85,28 @@ CASES = [
 ]
 
 
-def load(path):
+def quietly(load, *arguments):
     with contextlib.redirect_stdout(io.StringIO()):
-        return load_xy(path, "x", "y", "sigma")
+        return load(*arguments)
 
 
 def main():
-    header("file", "rows", "load_xy", "pandas")
+    header("file", "rows", "`load_xy`", "pandas", "`load_table`")
     with tempfile.TemporaryDirectory() as folder:
         for name, write, suffix, sizes in CASES:
             for rows in sizes:
                 path = Path(folder, f"table.{suffix}")
                 peer = write(measurements(rows), path)
-                np.testing.assert_allclose(load(path).y, peer().y.dropna())
-                ours = best_time(partial(load, path), 0.5)
-                row(name, f"{rows:,}", duration(ours), versus(best_time(peer, 0.5), ours))
+                load = partial(quietly, load_xy, path, "x", "y", "sigma")
+                np.testing.assert_allclose(load().y, peer().y.dropna())
+                ours, whole = best_time(load), best_time(partial(quietly, load_table, path), 0)
+                row(
+                    name,
+                    f"{rows:,}",
+                    duration(ours),
+                    versus(best_time(peer), ours),
+                    duration(whole),
+                )
 
 
 if __name__ == "__main__":

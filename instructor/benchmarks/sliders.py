@@ -54,7 +54,7 @@ def with_interact(notebook):
 
 
 def delays(page):
-    """The median seconds for ours and for `interact`, taking turns."""
+    """For ours and for `interact`, taking turns: the median seconds in all, and of work."""
     boxes = [sliders.find_explorers(page, live=True)[0], page.locator(".interact")]
     side, times = sliders.roomier_side(boxes[0]), [[], []]
     for turn in range(ROUNDS):
@@ -62,7 +62,8 @@ def delays(page):
             box.scroll_into_view_if_needed()
             for _ in range(PRESSES):
                 page.wait_for_timeout(100)
-                own.append(sliders.step(box, side * (-1) ** turn))
+                delay = sliders.step(box, side * (-1) ** turn)
+                own.append([delay, delay - page.evaluate("waited")])
     return np.median(times, axis=1) / 1000
 
 
@@ -73,7 +74,7 @@ def main(lessons=("04", "07")):
         cells=[nbformat.v4.new_code_cell(source) for source in sources],
         metadata=notebooks[lessons[0]].metadata,
     )
-    header("lesson", "explorer appears", "a move", "`interact`")
+    header("lesson", "explorer appears", "a move", "of that, work", "`interact`")
     with (
         tempfile.TemporaryDirectory() as folder,
         launch_chromium() as browser,
@@ -88,10 +89,10 @@ def main(lessons=("04", "07")):
                 assert not lab.complaints(page), lab.complaints(page)
                 lab.run_command(page, "notebook:deselect-all")
                 page.evaluate(f"{lab.NOTEBOOK}.content.scrollToItem({place})")
-                ours, interact = delays(page)
+                (ours, work), (interact, _) = delays(page)
                 appears = page.evaluate(RUN_AND_WAIT, place)
                 lab.run_command(page, "kernelmenu:shutdown")
-            row(name, duration(appears), duration(ours), versus(interact, ours))
+            row(name, duration(appears), duration(ours), duration(work), versus(interact, ours))
 
 
 if __name__ == "__main__":

@@ -8,14 +8,16 @@ from tests.browser import lab
 
 WIDGET, PLAIN = ".noUi-handle", ".cu-own input"  # The two kinds of slider.
 
-# Sets `delay`, in milliseconds, once the picture that follows the next key press has been painted.
+# Sets `delay`, in milliseconds, once the picture that follows the next key press has been painted,
+# and `waited`, the part of that in which the browser only waited for the screen to refresh.
 TIME_NEXT_KEY = """box => {
     window.delay = null;
     const shadow = (box.querySelector(".cu-explorer") ?? box).shadowRoot;
     document.addEventListener("keydown", key => {
-        const painted = () => requestAnimationFrame(() => setTimeout(() => {
-            window.delay ??= performance.now() - key.timeStamp;
-        }));
+        const painted = (_, changed = performance.now()) => requestAnimationFrame(() => {
+            window.waited = performance.now() - changed;
+            setTimeout(() => { window.delay ??= performance.now() - key.timeStamp; });
+        });
         if (!shadow) return box.addEventListener("load", painted, {once: true, capture: true});
         new MutationObserver((_, observer) => { observer.disconnect(); painted(); })
             .observe(shadow, {subtree: true, childList: true});
