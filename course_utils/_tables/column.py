@@ -35,8 +35,8 @@ class Column:
 
     @cached_property
     def text(self) -> list[str]:
-        cells = self.numbers.astype(object)
-        cells[np.isnan(self.numbers)] = self.cells
+        cells, typed = np.empty(len(self.rows), object), np.isnan(self.numbers)
+        cells[typed], cells[~typed] = self.cells, self.numbers[~typed]
         return [cell.strip() if type(cell) is str else tidy(cell) for cell in cells.tolist()]
 
     def matches(self, pattern: str) -> Mask:

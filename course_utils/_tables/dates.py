@@ -20,7 +20,6 @@ CLEAR = rf"{YEAR_FIRST}|{COMPACT}|^\d\d?[-/]\d{{4}}$|{MONTH}.*\d{{4}}|\d{{4}}.{M
 DAY_OR_MONTH_FIRST = r"\b(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4})"
 SHORT_YEAR = rf"^(\d\d?[-/. ](\d\d?|{MONTH})|{MONTH})[-/. ]\d\d"
 MONTH_DOT_YEAR = r"^(0[1-9]|1[0-2])\.((?:19|20)\d\d)$"
-ISO = r"(?:\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?)?"
 DATE = re.compile(rf"{CLEAR}|{DAY_OR_MONTH_FIRST}|{SHORT_YEAR}\b|{MONTH_DOT_YEAR}")
 
 
@@ -46,8 +45,10 @@ def holds_times(column: Column) -> bool:
 
 def read_dates(column: Column, day_first: bool | None, date_format: str | None) -> Floats:
     """NaN where a cell is not a date."""
-    if not date_format and re.fullmatch(f"(?:{ISO}\n)*+", "\n".join([*column.text, ""])):
-        return _parse(column.text, "ISO8601")  # The usual case, and far quicker than the rest.
+    if not date_format and all(re.match(r"\d{4}-\d\d-\d\d", cell) for cell in sample(column)):
+        days, lengths = _parse(column.text, "ISO8601"), np.fromiter(map(len, column.text), int)
+        if np.where(np.isnan(days), lengths == 0, lengths >= len("2025-01-01")).all():
+            return days  # The usual case, and far quicker than the rest.
     midnight = column.matches(r"(^|[ T])24:00(:00)?($|[^:])") & ("%H" in (date_format or "%H"))
     text = [
         cell.replace("24:00", "00:00") if is_midnight else cell

@@ -117,6 +117,8 @@ def _remarks(columns: list[Column], read: dict[Column, Reading]) -> Mask:
 
 
 def _holds_numbers(column: Column, missing: Missing) -> bool:
+    if 2 * len(column.cells) <= len(column.rows):  # The reader has converted most of it.
+        return True
     gaps = {*NO_VALUE, *given_codes(missing)}
     top = column[~np.isin(column.rows, column.typed_rows[column.cells == ""])][:1000]
     cells = [cell for cell in top.text if cell.lower() not in gaps]
