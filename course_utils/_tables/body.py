@@ -11,7 +11,7 @@ from .column import Cells, Column
 from .errors import TableError
 from .files import END, Row, split
 from .header import Header, is_value, tidy
-from .table import Floats, Reasons
+from .table import Floats, Reasons, to_days
 from .text import read_text
 
 LABEL_COLUMNS = 20
@@ -32,12 +32,12 @@ def read_body(
     rest = grid.utf8[stream.tell() :]
     is_full = _is_full(rest, sign.encode(), width)
     misfits = _misfits(header, top if is_full else grid.rows())
-    contents = [_sort_out(np.array(cells, object)) for cells in tops.values()]
-    if rest:
-        below = map(_sort_out, read_text(rest, sign, width, tops, decimal, as_text, is_full))
-        pairs = zip(contents, below, strict=True)
-        contents = [(np.append(a, b), np.append(c, d)) for (a, c), (b, d) in pairs]
-    bare = np.logical_and.reduce([np.isnan(numbers) for numbers, _ in contents])
+    contents = {p: _sort_out(np.array(cells, object)) for p, cells in tops.items()}
+    below = read_text(rest, sign, width, tops, decimal, as_text, is_full) if rest else {}
+    for p, part in below.items():
+        (numbers, cells), (more_numbers, more_cells) = contents[p], _sort_out(part)
+        contents[p] = np.append(numbers, more_numbers), np.append(cells, more_cells)
+    bare = np.logical_and.reduce([np.isnan(numbers) for numbers, _ in contents.values()])
     if is_full and rest and bare[TOP_ROWS:].any():  # A row with no number may be a blank one.
         misfits = _misfits(header, grid.rows())
     rows = np.arange(len(bare)) + header.row + 1
@@ -51,8 +51,9 @@ def read_body(
     if not fits.any():
         raise TableError(f"There are no rows below the column names in row {header.row}.")
     columns = {}
-    for p, content in zip(places, contents, strict=True):
-        column = Column(tidy(header.names[p]) or f"column {p}", rows, *content)
+    for p, content in contents.items():
+        is_date = p in below and below[p].dtype.kind == "M"
+        column = Column(tidy(header.names[p]) or f"column {p}", rows, *content, is_date)
         columns[p] = column if fits.all() else column[fits]
     return columns, misfits
 
@@ -91,10 +92,10 @@ def _misfits(header: Header, rows: Iterable[Row]) -> Reasons:
 
 def _sort_out(part: Cells) -> tuple[Floats, Cells]:
     """The numbers, with NaN for each other cell; and those other cells."""
-    if part.dtype.kind in "iuf":
-        numbers = part.astype(float, copy=False)
-    elif infer_dtype(part, skipna=False) == "string":
+    if part.dtype.kind in "iufM":
+        numbers = to_days(part) if part.dtype.kind == "M" else part.astype(float, copy=False)
+        return numbers, np.full(np.isnan(numbers).sum(), "", object)
+    if infer_dtype(part, skipna=False) == "string":
         return np.full(len(part), np.nan), part
-    else:
-        numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in part], float)
+    numbers = np.array([cell if type(cell) in (float, int) else np.nan for cell in part], float)
     return numbers, part[np.isnan(numbers)].astype(object)

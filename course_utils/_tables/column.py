@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._numerics.inputs import Mask
 from .errors import TableError
 from .header import tidy
-from .table import Floats, Rows
+from .table import Floats, Rows, iso_dates
 
 Cells = NDArray[Any]  # Text, and whatever else a workbook holds.
 
@@ -22,6 +22,7 @@ class Column:
     rows: Rows
     numbers: Floats  # Those that the reader has converted. NaN for any other cell.
     cells: Cells  # Those other cells, in order.
+    is_date: bool = False  # Whether the numbers are days since 1970-01-01.
 
     @cached_property
     def typed_rows(self) -> Rows:
@@ -31,13 +32,18 @@ class Column:
     def __getitem__(self, where: Mask | slice) -> "Column":
         rows, numbers = self.rows[where], self.numbers[where]
         cells = self.cells[self.typed_rows.searchsorted(rows[np.isnan(numbers)])]
-        return Column(self.name, rows, numbers, cells)
+        return Column(self.name, rows, numbers, cells, self.is_date)
 
     @cached_property
     def text(self) -> list[str]:
         cells, typed = np.empty(len(self.rows), object), np.isnan(self.numbers)
-        cells[typed], cells[~typed] = self.cells, self.numbers[~typed]
+        numbers = self.numbers[~typed]
+        cells[typed], cells[~typed] = self.cells, iso_dates(numbers) if self.is_date else numbers
         return [cell.strip() if type(cell) is str else tidy(cell) for cell in cells.tolist()]
+
+    def as_text(self) -> "Column":
+        nothing = np.full(len(self.rows), np.nan)
+        return Column(self.name, self.rows, nothing, np.array(self.text, object))
 
     def matches(self, pattern: str) -> Mask:
         return np.fromiter(map(bool, map(re.compile(pattern).search, self.text)), bool)

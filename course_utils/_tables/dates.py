@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from dataclasses import replace
 from datetime import date, time
 
 import numpy as np
@@ -45,10 +46,10 @@ def holds_times(column: Column) -> bool:
 
 def read_dates(column: Column, day_first: bool | None, date_format: str | None) -> Floats:
     """NaN where a cell is not a date."""
-    if not date_format and all(re.match(r"\d{4}-\d\d-\d\d", cell) for cell in sample(column)):
-        days, lengths = _parse(column.text, "ISO8601"), np.fromiter(map(len, column.text), int)
-        if np.where(np.isnan(days), lengths == 0, lengths >= len("2025-01-01")).all():
-            return days  # The usual case, and far quicker than the rest.
+    if column.is_date:
+        days, typed = column.numbers.copy(), np.isnan(column.numbers)
+        days[typed] = read_dates(replace(column[typed], is_date=False), day_first, date_format)
+        return days
     midnight = column.matches(r"(^|[ T])24:00(:00)?($|[^:])") & ("%H" in (date_format or "%H"))
     text = [
         cell.replace("24:00", "00:00") if is_midnight else cell

@@ -55,7 +55,7 @@ def load_table(
     for name, count in Counter(column.name for column in columns).most_common(1):
         if count > 1:
             raise TableError(f"{count} columns are each called {name!r}: rename all but one.")
-    dated = [column for column in columns if holds_dates(column)]
+    dated = [column for column in columns if column.is_date or holds_dates(column)]
     numeric = [c for c in columns if c not in dated and _holds_numbers(c, missing)]
     identifiers = {c: where for c in numeric if (where := _identifiers(c)).any()}
     numeric = [column for column in numeric if column not in identifiers]

@@ -86,3 +86,13 @@ def test_an_open_quotation_mark_swallows_no_row(text_file, above):
 def test_per_cent_signs_that_stop_or_start_below_the_top(text_file, cells):
     with pytest.raises(ValueError, match="has no % sign"):
         load_xy(text_file("x,y\n" + "".join(f"1,{cell}\n" * body.TOP_ROWS for cell in cells)))
+
+
+def test_a_long_column_of_dates_is_no_y(text_file):
+    with pytest.raises(ValueError, match="cannot be read as numbers"):
+        load_xy(text_file("x,y\n" + "1,2025-03-04\n" * 1500))
+
+
+def test_dates_of_another_layout_above_iso_dates(text_file):
+    table = load_xy(text_file("x,y\n13/03/2025,1\n" + "2025-03-13,2\n" * 300))
+    assert len(table.x) == 301 and np.ptp(table.x) == 0
