@@ -12,6 +12,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
 from course_content import ROOT
@@ -27,6 +28,7 @@ EXTENSION = "instructor/teaching/slides"
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8")
 SHOWN = """() => [...document.querySelectorAll(".jp-Deck .jp-Cell")]
     .flatMap((cell, index) => cell.matches(".jp-deck-mod-visible") ? [index] : [])"""
+ARRIVED = f"""count => {lab.NOTEBOOK}.node.querySelectorAll(".jp-Cell").length === count"""
 # Presses → in the page, since a thousand real key presses would double the time of this file.
 STEP = f"""async count => {{
     const seen = [];
@@ -37,6 +39,8 @@ STEP = f"""async count => {{
     }}
     return seen;
 }}"""
+# At each step, JupyterLab would measure the cursor in every cell's editor, though none has moved.
+LEAVE_CURSORS = f"() => {{ ({lab.NOTEBOOK}).content._trimSelections = () => {{}}; }}"
 
 
 def read(lesson):
@@ -88,26 +92,42 @@ def page(browser, server):
         yield page
 
 
+def trusted(notebook, server, name):
+    """Put a notebook in the server's folder, signed as `start` signs a lesson."""
+    notary = NotebookNotary(data_dir=str(server.log.parent / "data"))
+    notary.sign(notebook)
+    notary.store.close()
+    nbformat.write(notebook, server.folder / name)
+    return name
+
+
 @contextmanager
-def presenting(page, name, kernel=False):
-    """Open a notebook, press Toggle Deck and give its cells. Stored outputs need no kernel."""
+def presenting(page, name, kernel=False, at_once=False):
+    """Open a notebook, press Toggle Deck and give its cells. Stored outputs need no kernel.
+
+    With `at_once`, the deck starts before the cells arrive, so they are not laid out twice.
+    """
     preference = {"shouldStart": kernel, "canStart": kernel}
     lab.run_command(page, "docmanager:open", path=name, kernelPreference=preference)
     try:
-        page.locator(".jp-NotebookPanel:visible h1").wait_for()
+        page.evaluate(f"{lab.NOTEBOOK}.context.ready")
+        if at_once:
+            page.evaluate(LEAVE_CURSORS)
+            lab.run_command(page, "deck:start")
         cells = [nbformat.from_dict(cell) for cell in lab.cells(page)]
-        page.locator(".jp-Cell").nth(len(cells) - 1).wait_for(state="attached")
+        page.wait_for_function(ARRIVED, arg=len(cells), polling=lab.POLLING_MS)
         if kernel:
             lab.wait_for_kernel(page)
             lab.run_all(page)
-        page.locator("[data-command='deck:toggle']:visible").click()
+        if not at_once:
+            page.locator("[data-command='deck:toggle']:visible").click()
         wait_for_step(page, [0])
         yield cells
     finally:
-        lab.run_command(page, "deck:stop")
         page.evaluate(
             "[...jupyterapp.shell.widgets('main')].forEach(tab => tab.context && tab.dispose())"
         )
+        lab.run_command(page, "deck:stop")
 
 
 def wait_for_step(page, shown):
@@ -149,7 +169,7 @@ def test_slide_metadata(lesson):
     # jupyterlab-deck loses its place at a cell of type "-", and shows nothing on a skipped last
     # cell, which is where Run All ends.
     assert {slide_type(cell) for cell in cells} <= {"slide", "fragment", "layer", "skip"}
-    assert slide_type(cells[-1]) != "skip"
+    assert "skip" not in (slide_type(cells[0]), slide_type(cells[-1]))
 
     shown = [cell for cell in cells if slide_type(cell) != "skip"]
     assert not any(map(is_exercise, shown))
@@ -167,9 +187,21 @@ def test_slide_metadata(lesson):
         assert tagged(answer, "vote-answer") and answer.source.startswith("<details>")
 
 
+def without_skipped_cells(notebook):
+    """They are a third of a lesson. One stays before a layer, which could lose its slide there."""
+    cells = notebook.cells
+    notebook.cells = [
+        cell
+        for cell, following in zip(cells, [*cells[1:], cells[-1]], strict=True)
+        if slide_type(cell) != "skip" or slide_type(following) == "layer"
+    ]
+    return notebook
+
+
 @pytest.mark.parametrize("lesson", DECKS)
-def test_every_slide_fits(page, lesson):
-    with presenting(page, LESSONS[lesson].name) as cells:
+def test_every_slide_fits(page, server, lesson):
+    notebook = without_skipped_cells(read(lesson))
+    with presenting(page, trusted(notebook, server, f"{lesson}.ipynb"), at_once=True) as cells:
         found = faults(page, cells, lesson)
     if found:
         lines = [f"{slide}: {'; '.join(seen)}" for slide, seen in found.items()]
@@ -274,7 +306,7 @@ def bad_slides():
 
 def test_bad_slides_would_be_noticed(page):
     notebook, kinds = bad_slides()
-    with presenting(page, "bad.ipynb"):
+    with presenting(page, "bad.ipynb", at_once=True):
         found = faults(page, notebook.cells, "bad")
     for seen, kind in zip(found.values(), kinds, strict=True):
         assert any(fault.startswith(kind) for fault in seen)

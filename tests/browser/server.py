@@ -40,6 +40,7 @@ class Server:
     token: str
     process: subprocess.Popen
     log: Path
+    folder: Path
 
     def url(self, path=""):
         """The address of `path`, with the token that logs a browser in."""
@@ -116,4 +117,4 @@ def jupyter_server(folder, *arguments, command=JUPYTERLAB, env=None, lab_setting
 
         with running([*command, *arguments], log, cwd=folder, env=environment) as process:
             info = wait_for(announcement, process, log)
-            yield Server(info["url"], info["token"], process, log)
+            yield Server(info["url"], info["token"], process, log, Path(info["root_dir"]))
