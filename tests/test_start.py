@@ -166,10 +166,12 @@ def test_the_first_day_and_the_next(tmp_path, page):
         assert lab.complaints(page) == []
         assert page.get_by_text("official Jupyter news").count() == 0
         lab.run_command(page, "docmanager:save")
+        kernel = nbformat.read(NOTEBOOKS / RIDGE, 4).metadata
+        nbformat.write(nbformat.v4.new_notebook(metadata=kernel), server.folder / "mine.ipynb")
         with page.expect_response(
-            lambda r: "api/workspaces" in r.url and RIDGE in (r.request.post_data or "")
+            lambda r: "api/workspaces" in r.url and "mine.ipynb" in (r.request.post_data or "")
         ):
-            lab.run_command(page, "docmanager:open", path=RIDGE)
+            lab.run_command(page, "docmanager:open", path="mine.ipynb")
         lab.wait_for_kernel(page)
         assert len(server.log.read_text(errors="replace").splitlines()) == 4
         page.goto("about:blank")
@@ -180,4 +182,4 @@ def test_the_first_day_and_the_next(tmp_path, page):
     assert (tmp_path / "my wörk" / first).read_bytes() != (NOTEBOOKS / first).read_bytes()
     assert fingerprint(tmp_path / "my wörk" / first) == fingerprint(NOTEBOOKS / first)
     with started(tmp_path) as server:
-        assert open_printed_address(page, server) == RIDGE
+        assert open_printed_address(page, server) == "mine.ipynb"

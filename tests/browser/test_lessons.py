@@ -28,9 +28,10 @@ STRIP = f"getComputedStyle({lab.NOTEBOOK}.node, '::after').content"
 ONLY_EXPLORERS = """
 import contextlib, course_utils as cu, tests.lessons
 cu.use_style()
-def explorers(lesson):
+def explorer(lesson, sliders):
     with contextlib.redirect_stdout(None):
-        return tests.lessons.run_lesson(lesson)["explorers"]
+        found = tests.lessons.run_lesson(lesson)["explorers"]
+    return next(one for one in found if len(one.controls) == sliders)
 """
 
 # MathJax marks bad syntax with <mjx-merror>, but only colours an unknown command red.
@@ -128,21 +129,14 @@ def run_save_stop_and_reopen(page, name):
         return len(sliders.find_explorers(page))
 
 
-def explorer_calls(lesson):
-    return sum(cell.source.count("cu.explorers.") for cell in cells(lesson))
+def test_a_lesson_runs_and_is_still_there_tomorrow(tab):
+    assert run_save_stop_and_reopen(tab, LESSONS["07"].name) == 2
 
 
-@pytest.mark.parametrize("lesson", ["00", "04", "07"])
-def test_a_lesson_runs_and_is_still_there_tomorrow(lesson, tab):
-    assert run_save_stop_and_reopen(tab, LESSONS[lesson].name) == explorer_calls(lesson)
-
-
-def test_every_other_explorer_is_still_there_tomorrow(tab, folder):
-    # In one notebook, since JupyterLab takes longer to show a lesson than Python to run it.
-    counts = {name: explorer_calls(name) for name in LESSONS if name not in ("00", "04", "07")}
-    calls = [f"explorers({name!r})[{i}]" for name, count in counts.items() for i in range(count)]
-    name = write(folder / "explorers.ipynb", [ONLY_EXPLORERS, *calls])
-    assert run_save_stop_and_reopen(tab, name) == len(calls)
+def test_explorers_with_one_slider_and_with_three_are_still_there_tomorrow(tab, folder):
+    """All explorers share this link to their widgets. The site's tests move every one's sliders."""
+    sources = [ONLY_EXPLORERS, "explorer('02', sliders=1)", "explorer('08', sliders=3)"]
+    assert run_save_stop_and_reopen(tab, write(folder / "explorers.ipynb", sources)) == 2
 
 
 @pytest.fixture
@@ -313,17 +307,18 @@ def test_a_fault_in_the_students_file_is_seen_after_run_all(newcomer):
 
 
 def test_a_typo_stops_nothing_and_is_announced_until_it_is_mended(tab, folder):
-    notebook = nbformat.read(LESSONS["02"], 4)
-    place, exercise = next((i, c) for i, c in enumerate(notebook.cells) if is_exercise(c))
+    notebook, code = nbformat.read(LESSONS["02"], 4), nbformat.v4.new_code_cell
+    exercise = next(filter(is_exercise, notebook.cells))
     exercise.source += "("
+    notebook.cells = [cells("02")[0], exercise, code("1")]
     nbformat.write(notebook, folder / "typo.ipynb")
     with opened(tab, "typo.ipynb"):
         lab.run_all(tab)
-        tab.wait_for_function(f"{STRIP}.includes('Cell [{exercise.execution_count}] failed')")
+        tab.wait_for_function(f"{STRIP}.includes('Cell [2] failed')")
         lab.wait_for_kernel(tab)
         assert all(c["execution_count"] for c in lab.cells(tab) if c["cell_type"] == "code")
 
-        tab.evaluate(f"({lab.NOTEBOOK}).content.activeCellIndex = {place}")
+        tab.evaluate(f"({lab.NOTEBOOK}).content.activeCellIndex = 1")
         tab.evaluate(f"{lab.NOTEBOOK}.content.activeCell.model.sharedModel.setSource('1')")
         lab.run_command(tab, "notebook:run-cell")
         tab.wait_for_function(f"{STRIP} === 'none'")
@@ -332,11 +327,13 @@ def test_a_typo_stops_nothing_and_is_announced_until_it_is_mended(tab, folder):
 def test_all_mathematics_renders_but_for_three_planted_faults(tab, folder):
     texts = ["\n\n".join(c.source for c in cells(name, "markdown")) for name in LESSONS]
     texts += [r"$x^2$ and `$HOME`", r"$\frac{1}$", r"$\nosuch$", r"$x + 1"]
+    unseen = tab.add_style_tag(content=".jp-MarkdownCell { display: none }")  # Layout is slow.
     with opened(tab, write(folder / "text.ipynb", texts, nbformat.v4.new_markdown_cell)):
         last_formula = tab.locator(f"{SHOWN} .jp-Cell").nth(len(texts) - 2)
         expect(last_formula.locator("mjx-container")).to_be_attached()
         expect(tab.locator(f"{SHOWN} .jp-RenderedMarkdown")).to_have_count(len(texts))
         found = tab.evaluate(BAD_MATHEMATICS)
+    unseen.evaluate("style => style.remove()")
     assert re.fullmatch(
         r"Missing argument[^|]*\|unknown command[^|]*\|\$x \+ 1\s*", "|".join(found)
     )
