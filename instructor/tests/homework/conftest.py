@@ -1,10 +1,13 @@
 import copy
 import os
+import sqlite3
 import threading
+from functools import cache, lru_cache
 from importlib.util import find_spec
 
 import pytest
 
+from course_utils import _cli
 from course_utils._cli.errors import CommandError
 
 if not find_spec("nbgrader"):
@@ -43,6 +46,29 @@ def confined_where_possible(why_unconfined):
     with pytest.MonkeyPatch.context() as patch:
         if why_unconfined:
             patch.setattr(commands, "Sandbox", lambda *_: Sandbox(confined=False))
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def less_waiting():
+    """Spare each of a thousand commands what the libraries would do again for it."""
+    from jsonschema import Draft4Validator
+    from nbgrader import api
+
+    def connect(*arguments, really=sqlite3.connect, **options):
+        database = really(*arguments, **options)
+        database.execute("PRAGMA synchronous = OFF")
+        return database
+
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (sqlite3, sqlite3.dbapi2):
+            patch.setattr(module, "connect", connect)
+        patch.setattr(os, "fsync", lambda file: None)  # It matters only if the power fails.
+        # An engine keeps the queries that it has compiled.
+        patch.setattr(api, "create_engine", lru_cache(4)(api.create_engine))
+        # nbgrader would check its own schema for every cell, before it checks the cell.
+        patch.setattr(Draft4Validator, "check_schema", lambda schema: None)
+        patch.setattr(_cli, "entry_points", cache(_cli.entry_points))
         yield
 
 
