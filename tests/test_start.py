@@ -15,7 +15,7 @@ from nbformat import sign
 from course_content import NOTEBOOKS, label, lessons
 from course_utils._cli import main, start
 from course_utils._cli.handout import fingerprint
-from tests.browser import lab
+from tests.browser import lab, sliders
 from tests.browser.server import jupyter_server
 
 COMMAND = (sys.executable, "-c", "import sys, course_utils._cli as c; sys.exit(c.main())", "start")
@@ -119,6 +119,7 @@ def started(tmp_path):
     spec = {"argv": ["no-such-python"], "display_name": "Rival", "language": "python"}
     (rival / "kernel.json").write_text(json.dumps(spec))
     env = {"JUPYTER_PATH": str(tmp_path / "rival"), "PATH": str(rival), "VIRTUAL_ENV": ""}
+    env["JUPYTER_DATA_DIR"] = str(tmp_path / "signatures")
     return jupyter_server(tmp_path, "my wörk", command=COMMAND, env=env, lab_settings={})
 
 
@@ -164,6 +165,7 @@ def test_the_first_day_and_the_next(tmp_path, page):
         assert open_printed_address(page, server) == "00_start_here.ipynb"
         lab.run_all(page)
         assert lab.complaints(page) == []
+        sliders.assert_every_slider_moves(page, sliders.WIDGET)
         assert page.get_by_text("official Jupyter news").count() == 0
         lab.run_command(page, "docmanager:save")
         kernel = nbformat.read(NOTEBOOKS / RIDGE, 4).metadata
@@ -183,3 +185,7 @@ def test_the_first_day_and_the_next(tmp_path, page):
     assert fingerprint(tmp_path / "my wörk" / first) == fingerprint(NOTEBOOKS / first)
     with started(tmp_path) as server:
         assert open_printed_address(page, server) == "mine.ipynb"
+        lab.run_command(page, "docmanager:open", path=first)
+        lab.wait_for_kernel(page)
+        sliders.assert_every_slider_moves(page, sliders.PLAIN)
+        sliders.assert_no_dead_widget_shows(page)

@@ -8,6 +8,7 @@ import re
 import shutil
 import sys
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -269,8 +270,19 @@ def work_the_explorer(page, cells, live):
     wait_for_step(page, following)
 
 
-def test_an_explorer_works_live_on_a_larger_screen_and_after_a_reload(page):
-    with presenting(page, LESSONS["04"].name, kernel=True) as cells:
+def test_an_explorer_works_live_on_a_larger_screen_and_after_a_reload(page, server):
+    notebook = read("04")
+    cells, kept = notebook.cells, {0}
+    for slide, following in pairwise(slide[-1] for slide in slides(cells)):
+        if any(re.search(r"cu\.(explorers|interact)", cells[place].source) for place in slide):
+            kept.update(slide, following)
+    notebook.cells = []
+    for place, cell in enumerate(cells[: max(kept) + 1]):  # The other code must still run.
+        if place not in kept:
+            cell.metadata = {"slideshow": {"slide_type": "skip"}}
+        if place in kept or cell.cell_type == "code":
+            notebook.cells.append(cell)
+    with presenting(page, trusted(notebook, server, "live.ipynb"), kernel=True) as cells:
         page.set_viewport_size({"width": 1920, "height": 1080})
         work_the_explorer(page, cells, live=True)
         go_to(page, cells, lambda cell: "cu.interact(" in cell.source)

@@ -25,8 +25,8 @@ CONFIG = {
         "extension_manager": "readonly",
     },
 }
-LAB_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false"},
+NO_NEWS = {"apputils-extension/notification": {"fetchNews": "false"}}
+LAB_SETTINGS = NO_NEWS | {
     # By default JupyterLab puts only the cells near the viewport in the page.
     "notebook-extension/tracker": {"windowingMode": "none"},
 }

@@ -4,8 +4,12 @@
 JupyterLab, or `.cu-explorer` itself on a web page.
 """
 
-from tests.browser import lab
+from playwright.sync_api import expect
 
+from tests.browser import lab
+from tests.browser.chromium import TIMEOUT_MS
+
+expect.set_options(timeout=TIMEOUT_MS)
 WIDGET, PLAIN = ".noUi-handle", ".cu-own input"  # The two kinds of slider.
 
 # Sets `delay`, in milliseconds, once the picture that follows the next key press has been painted,
@@ -72,3 +76,23 @@ def step(explorer, direction, slider=0):
     explorer.evaluate(TIME_NEXT_KEY)
     handles(explorer).nth(slider).press("ArrowRight" if direction > 0 else "ArrowLeft")
     return explorer.page.wait_for_function("window.delay").json_value()
+
+
+def assert_every_slider_moves(page, kind):
+    explorers = find_explorers(page, live=kind == WIDGET)
+    assert explorers
+    for explorer in explorers:
+        expect(explorer.locator(kind).first).to_be_visible()
+        for slider in range(handles(explorer).count()):
+            before = pixels(explorer)
+            step(explorer, roomier_side(explorer, slider), slider)
+            assert pixels(explorer) != before
+
+
+def assert_no_dead_widget_shows(page):
+    expect(page.get_by_text("Loading widget")).to_have_count(0)
+    dead = page.get_by_text("Error displaying widget").or_(
+        page.locator(".jupyter-widgets-disconnected")
+    )
+    expect(dead.filter(visible=True)).to_have_count(0)
+    assert all(image.is_visible() for image in page.locator(".cu-still img").all())

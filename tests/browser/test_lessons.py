@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import time
 from ast import literal_eval
 from contextlib import contextmanager
@@ -13,26 +12,32 @@ import pytest
 from playwright.sync_api import expect
 
 from course_content import ROOT
-from course_utils._cli.handout import copy_lessons
 from course_utils.exercises._record import Record
 from tests.browser import lab, sliders
 from tests.browser.chromium import TIMEOUT_MS, new_page
-from tests.browser.server import AS_A_STUDENT, jupyter_server
+from tests.browser.server import AS_A_STUDENT, NO_NEWS, jupyter_server
+from tests.browser.sliders import assert_every_slider_moves, assert_no_dead_widget_shows
 from tests.lessons import LESSONS, cells, is_exercise
 
-expect.set_options(timeout=TIMEOUT_MS)
 # Kernels start as conftest.py has them start. The tests of `start` use ordinary ones.
 QUICK = AS_A_STUDENT | {k: v for k, v in os.environ.items() if k.endswith("_PROVISIONER_NAME")}
 SHOWN = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 STRIP = f"getComputedStyle({lab.NOTEBOOK}.node, '::after').content"
 ONLY_EXPLORERS = """
-import contextlib, course_utils as cu, tests.lessons
+import course_utils as cu, tests.lessons
+from IPython.utils.capture import capture_output
 cu.use_style()
 def explorer(lesson, sliders):
-    with contextlib.redirect_stdout(None):
+    with capture_output():
         found = tests.lessons.run_lesson(lesson)["explorers"]
-    return next(one for one in found if len(one.controls) == sliders)
+    return [one for one in found if len(one.controls) == sliders][-1]
 """
+SMALL = [
+    "import course_utils as cu, ipywidgets\n"
+    "(ours := cu.explorers.bandwidth(range(110), range(110)))",
+    "def draw(k):\n    cu.show(cu.plots.scatter([0, 1], [0, k]), f'k is {k}')\n"
+    "cu.interact(draw, k=ipywidgets.IntSlider(2))",
+]
 
 # MathJax marks bad syntax with <mjx-merror>, but only colours an unknown command red.
 BAD_MATHEMATICS = """() => {
@@ -52,7 +57,7 @@ BAD_MATHEMATICS = """() => {
 @pytest.fixture(scope="module")
 def server(browser, folder):
     env = QUICK | {"PYTHONPATH": os.pathsep.join([str(ROOT), os.environ["PYTHONPATH"]])}
-    with jupyter_server(folder, env=env) as server:
+    with jupyter_server(folder, env=env, lab_settings=NO_NEWS) as server:
         yield server
 
 
@@ -62,19 +67,6 @@ def tab(browser, server):
     with new_page(browser) as page:
         lab.open_launcher(page, server)
         yield page
-
-
-@pytest.fixture(scope="module")
-def newcomer(browser, server, tmp_path_factory):
-    """The page and folder of a second server, with the same user's signatures.
-
-    It has JupyterLab's own settings, which keep far cells off the page.
-    """
-    folder = tmp_path_factory.mktemp("tomorrow")
-    env = QUICK | {"JUPYTER_DATA_DIR": str(server.log.parent / "data")}
-    with jupyter_server(folder, env=env, lab_settings={}) as second, new_page(browser) as page:
-        lab.open_launcher(page, second)
-        yield page, folder
 
 
 @contextmanager
@@ -90,26 +82,6 @@ def opened(page, name):
         page.evaluate(f"{lab.NOTEBOOK}.dispose()")
 
 
-def assert_every_slider_moves(page, kind):
-    explorers = sliders.find_explorers(page, live=kind == sliders.WIDGET)
-    assert explorers
-    for explorer in explorers:
-        expect(explorer.locator(kind).first).to_be_visible()
-        for slider in range(sliders.handles(explorer).count()):
-            before = sliders.pixels(explorer)
-            sliders.step(explorer, sliders.roomier_side(explorer, slider), slider)
-            assert sliders.pixels(explorer) != before
-
-
-def assert_no_dead_widget_shows(page):
-    expect(page.get_by_text("Loading widget")).to_have_count(0)
-    dead = page.get_by_text("Error displaying widget").or_(
-        page.locator(".jupyter-widgets-disconnected")
-    )
-    expect(dead.filter(visible=True)).to_have_count(0)
-    assert all(image.is_visible() for image in page.locator(".cu-still img").all())
-
-
 def write(path, sources, new_cell=nbformat.v4.new_code_cell):
     metadata = nbformat.read(LESSONS["00"], as_version=4).metadata
     content = [new_cell(source) for source in sources]
@@ -117,42 +89,28 @@ def write(path, sources, new_cell=nbformat.v4.new_code_cell):
     return path.name
 
 
-def run_save_stop_and_reopen(page, name):
-    """Return the number of explorers that came through it."""
-    with opened(page, name):
-        lab.run_all(page)
-        assert lab.complaints(page) == []
-        assert_every_slider_moves(page, sliders.WIDGET)
-    with opened(page, name):
-        assert_every_slider_moves(page, sliders.PLAIN)
-        assert_no_dead_widget_shows(page)
-        return len(sliders.find_explorers(page))
-
-
-def test_a_lesson_runs_and_is_still_there_tomorrow(tab):
-    assert run_save_stop_and_reopen(tab, LESSONS["07"].name) == 2
-
-
-def test_explorers_with_one_slider_and_with_three_are_still_there_tomorrow(tab, folder):
+def test_each_shape_of_explorer_is_still_there_tomorrow(tab, folder):
     """All explorers share this link to their widgets. The site's tests move every one's sliders."""
-    sources = [ONLY_EXPLORERS, "explorer('02', sliders=1)", "explorer('08', sliders=3)"]
-    assert run_save_stop_and_reopen(tab, write(folder / "explorers.ipynb", sources)) == 2
+    shapes = ["explorer('02', sliders=1)", "explorer('07', sliders=2)", "explorer('08', sliders=3)"]
+    name = write(folder / "explorers.ipynb", [ONLY_EXPLORERS, *shapes])
+    with opened(tab, name):
+        lab.run_all(tab)
+        assert lab.complaints(tab) == []
+        assert_every_slider_moves(tab, sliders.WIDGET)
+    with opened(tab, name):
+        assert_every_slider_moves(tab, sliders.PLAIN)
+        assert_no_dead_widget_shows(tab)
+        assert len(sliders.find_explorers(tab)) == len(shapes)
 
 
 @pytest.fixture
 def small(tab, folder, request):
     """A notebook with the τ explorer and a slider of the student's own, after Run All."""
-    sources = [
-        "import course_utils as cu, ipywidgets\n"
-        "(ours := cu.explorers.bandwidth(range(110), range(110)))",
-        "def draw(k):\n    cu.show(cu.plots.scatter([0, 1], [0, k]), f'k is {k}')\n"
-        "cu.interact(draw, k=ipywidgets.IntSlider(2))",
-    ]
     path = folder / f"{request.node.name}.ipynb"
-    with opened(tab, write(path, sources)):
+    with opened(tab, write(path, SMALL)):
         lab.run_all(tab)
         (explorer,) = sliders.find_explorers(tab, live=True)
-        yield explorer, path
+        yield explorer
 
 
 def test_practice_works_by_keyboard_is_recorded_and_leaves_no_error_for_tomorrow(tab, folder):
@@ -222,7 +180,7 @@ def kernel_process(page):
 
 
 def test_the_kernel_hears_only_where_a_slider_comes_to_rest(small, tab):
-    explorer, _ = small
+    explorer = small
     listen = "heard = []; ours.sliders[1].observe(lambda change: heard.append(change.new), 'index')"
     start = in_kernel(tab, "ours.sliders[1].index", after=listen)
     press = "new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true})"
@@ -235,7 +193,7 @@ def test_the_kernel_hears_only_where_a_slider_comes_to_rest(small, tab):
 
 
 def test_no_move_waits_for_the_kernel(small, tab):
-    explorer, _ = small
+    explorer = small
     kernel = kernel_process(tab)
     kernel.suspend()
     try:
@@ -265,41 +223,36 @@ def test_the_students_slider_redraws_and_a_restart_leaves_no_error(small, tab):
     expect(shown).to_have_attribute("alt", "k is 2")
 
 
-def test_a_new_server_shows_the_explorer_or_if_it_lacks_trust_the_picture(small, tab, newcomer):
-    page, folder = newcomer
-    lab.run_command(tab, "docmanager:save")
-    shutil.copy(small[1], folder / "saved.ipynb")
-    foreign = small[1].read_text("utf-8").replace("def draw", "def  draw")
-    (folder / "foreign.ipynb").write_text(foreign, "utf-8")
-    with opened(page, "saved.ipynb"):
-        assert_every_slider_moves(page, sliders.PLAIN)
-        assert_no_dead_widget_shows(page)
-    with opened(page, "foreign.ipynb"):
-        images = page.locator(f"{SHOWN} .jp-OutputArea img")
+def test_a_notebook_that_lacks_trust_shows_the_pictures(tab, folder):
+    path = folder / "foreign.ipynb"
+    with opened(tab, write(path, SMALL)):
+        lab.run_all(tab)
+        sliders.find_explorers(tab, live=True)
+    path.write_text(path.read_text("utf-8").replace("def draw", "def  draw"), "utf-8")
+    with opened(tab, path.name):
+        images = tab.locator(f"{SHOWN} .jp-OutputArea img")
         expect(images).to_have_count(2)
         assert all(
             image.evaluate("i => i.decode().then(() => i.width)") > 500 for image in images.all()
         )
-        assert sliders.handles(page).count() == 0
-        assert_no_dead_widget_shows(page)
+        assert sliders.handles(tab).count() == 0
+        assert_no_dead_widget_shows(tab)
 
 
-def test_a_fault_in_the_students_file_is_seen_after_run_all(newcomer):
-    page, folder = newcomer
+def test_a_fault_in_the_students_file_is_seen_after_run_all(tab, folder):
     heading = '"</style><b>é\\'
     (folder / "mine.csv").write_text(f"date,a {heading}\n1,2\n", encoding="utf-8")
-    copy_lessons(folder)
-    with opened(page, LESSONS["09"].name):
-        page.evaluate(
+    with opened(tab, LESSONS["09"].name):
+        tab.evaluate(
             f"""() => {{
                 const cell = {lab.NOTEBOOK}.content.model.cells.get(1).sharedModel;
                 cell.setSource(cell.getSource().replace("FILE = None", "FILE = 'mine.csv'"));
             }}"""
         )
-        lab.run_all(page)
-        page.locator(".jp-NotebookPanel:has(.cu-failed-1)").wait_for()
-        strip = page.evaluate(STRIP)
-        outputs = [cell["outputs"] for cell in lab.cells(page) if cell["cell_type"] == "code"]
+        lab.run_all(tab)
+        tab.locator(".jp-NotebookPanel:has(.cu-failed-1)").wait_for()
+        strip = tab.evaluate(STRIP)
+        outputs = [cell["outputs"] for cell in lab.cells(tab) if cell["cell_type"] == "code"]
     assert "There is no column 'co2'" in strip and "</style><b>é" in strip
     [error] = [output for output in outputs[0] if output["output_type"] == "error"]
     assert error["traceback"] == [error["evalue"]]
@@ -324,8 +277,20 @@ def test_a_typo_stops_nothing_and_is_announced_until_it_is_mended(tab, folder):
         tab.wait_for_function(f"{STRIP} === 'none'")
 
 
+def without_repeated_formulas(texts):
+    seen = set()
+
+    def once(formula):
+        is_new = formula[0] not in seen
+        seen.add(formula[0])
+        return formula[0] if is_new else "x"
+
+    return (re.sub(r"\$\$[^$]+\$\$|\$[^$\n]+\$", once, text) for text in texts)
+
+
 def test_all_mathematics_renders_but_for_three_planted_faults(tab, folder):
     texts = ["\n\n".join(c.source for c in cells(name, "markdown")) for name in LESSONS]
+    texts = list(without_repeated_formulas(texts))
     texts += [r"$x^2$ and `$HOME`", r"$\frac{1}$", r"$\nosuch$", r"$x + 1"]
     unseen = tab.add_style_tag(content=".jp-MarkdownCell { display: none }")  # Layout is slow.
     with opened(tab, write(folder / "text.ipynb", texts, nbformat.v4.new_markdown_cell)):
