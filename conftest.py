@@ -9,11 +9,12 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 from course_content import ROOT
 from course_utils._cli.handout import copy_lessons
 from tests import stored_figures
-from tests.browser import chromium
+from tests.browser import chromium, firefox
 
 if sys.platform == "linux":  # nbval's kernels start sooner. .ci/run also uses ordinary ones.
     os.environ["JUPYTER_DEFAULT_PROVISIONER_NAME"] = "shared-libraries"
@@ -22,22 +23,41 @@ LEFT_OUT = ROOT / "tests/left_out"
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LEFT_OUT), os.getenv("PYTHONPATH")]))
 collect_ignore = [str(LEFT_OUT)]
 
-# These start first, so that no worker is left to finish one alone.
-LONGEST = [
-    "instructor/tests/site/test_site_python.py",
-    "instructor/tests/site/test_site.py",
-    "tests/browser/test_lessons.py",
-    "instructor/tests/test_slides.py",
-    "tests/browser/test_figures.py",
-    "tests/test_start.py",
-    "instructor/tests/test_packaging.py",
-    "instructor/tests/homework/",
+# Each group goes to one worker, which then makes only once what its files share. They start first,
+# so that no worker is left to finish a long one alone.
+GROUPS = [
+    (  # The site, and what tests.lessons.run_lesson gives.
+        "instructor/tests/site/",
+        "tests/browser/test_figures.py",
+        "tests/test_lessons.py",
+        "tests/test_explorers.py",
+        "tests/test_lesson08.py",
+    ),
+    ("instructor/tests/test_slides.py",),
+    ("instructor/tests/homework/",),
+    ("tests/browser/test_lessons.py",),
+    ("instructor/tests/test_packaging.py",),
+    ("tests/test_start.py",),
 ]
+
+
+def group(nodeid):
+    return next((n for n, paths in enumerate(GROUPS) if nodeid.startswith(paths)), len(GROUPS))
+
+
+class ByGroupOrFile(LoadFileScheduling):
+    def _split_scope(self, nodeid):
+        number = group(nodeid)
+        return GROUPS[number][0] if number < len(GROUPS) else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return ByGroupOrFile(config, log)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in LONGEST])
+    items.sort(key=lambda item: group(item.nodeid))
     gc.freeze()  # Or every full collection would go through all that has been imported.
 
 
@@ -63,6 +83,23 @@ def browser():
 def page(browser):
     with chromium.new_page(browser) as page:
         yield page
+
+
+@pytest.fixture(scope="session")
+def firefox_tab(tmp_path_factory):
+    if firefox.find_firefox() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(firefox.MISSING)
+    with firefox.firefox_tab(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+@pytest.fixture(scope="session")
+def whole_site(tmp_path_factory):
+    """The site's folder, and the lessons' outputs as the site got them."""
+    from instructor.tests.site.static import build_whole  # It needs the site's tools.
+
+    folder = tmp_path_factory.mktemp("whole-site") / "course"
+    return folder, build_whole(folder)
 
 
 @pytest.fixture(scope="session")

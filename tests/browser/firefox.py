@@ -29,10 +29,9 @@ class Tab:
         assert reply["type"] == "success", reply
         return reply["result"]
 
-    def open(self, path, width, height=900):
+    def open(self, url, width, height=900):
         size = {"width": width, "height": height}
         self.call("browsingContext.setViewport", context=self.context, viewport=size)
-        url = path.as_uri()
         self.call("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
     def evaluate(self, function, argument=None):

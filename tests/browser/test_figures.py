@@ -1,8 +1,8 @@
 """Every lesson's figures and explorers on a page with no kernel, in Chromium and in Firefox."""
 
 import io
-import os
 import re
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import matplotlib as mpl
@@ -13,8 +13,7 @@ from PIL import Image
 
 import course_utils as cu
 from course_utils._figures import picture
-from instructor.tests.site.static import outputs_for_the_web
-from tests.browser import firefox, sliders
+from tests.browser import sliders
 from tests.browser.chromium import new_page
 from tests.lessons import LESSONS, run_lesson
 
@@ -63,13 +62,13 @@ def write_page(path, html):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
+def course(whole_site, tmp_path_factory):
     """Pages of all the lessons' explorers and figures, as the site gets them."""
-    outputs = outputs_for_the_web(tmp_path_factory)
+    _, outputs = whole_site
     html = [output for output in outputs if output.startswith('<div class="cu-explorer')]
     others = "".join(output for output in outputs if output not in html)
     figures = re.findall("<picture>.*?</picture>", others, re.DOTALL)
-    explorers = [one for name in LESSONS for one in run_lesson.__wrapped__(name)["explorers"]]
+    explorers = [one for name in LESSONS for one in run_lesson(name)["explorers"]]
     assert len(explorers) == len(html) < len(figures)
     with mpl.rc_context():
         cu.use_style()
@@ -88,16 +87,15 @@ def course(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def visit(request, browser, tmp_path_factory):
+def visit(request, browser):
     """A function that opens a file at a width, and gives a tab with `evaluate` and `screenshot`."""
-    if request.param == "firefox" and not firefox.find_firefox():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(firefox.MISSING)
-    profile = tmp_path_factory.mktemp("profile")
-    with new_page(browser) if request.param == "chromium" else firefox.firefox_tab(profile) as tab:
+    in_firefox = request.param == "firefox"
+    firefox = in_firefox and request.getfixturevalue("firefox_tab")
+    with nullcontext(firefox) if in_firefox else new_page(browser) as tab:
 
         def open_at(path, width):
-            if request.param == "firefox":
-                tab.open(path, width)
+            if in_firefox:
+                tab.open(path.as_uri(), width)
             else:
                 tab.set_viewport_size({"width": width, "height": 900})
                 tab.goto(path.as_uri())

@@ -1,18 +1,17 @@
 """The course's site, built once, and the browsers that read it."""
 
-import os
+from contextlib import nullcontext
 
 import pytest
 from bs4 import BeautifulSoup
 
-from instructor.tests.site.static import SETTLE, serving, whole_site
-from tests.browser import firefox
+from instructor.tests.site.static import PHONE, SETTLE, serving
 from tests.browser.chromium import new_page
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    return whole_site(tmp_path_factory)
+def site(whole_site):
+    return whole_site[0]
 
 
 @pytest.fixture(scope="session")
@@ -28,20 +27,16 @@ def address(site):
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def visit(request, browser, site, address, tmp_path_factory):
+def visit(request, browser, site, address):
     """A function that opens a page on a phone, and gives a tab with `evaluate` and `screenshot`."""
     in_firefox = request.param == "firefox"
-    if in_firefox and not firefox.find_firefox():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(firefox.MISSING)
-    profile = tmp_path_factory.mktemp("profile")
-    with firefox.firefox_tab(profile) if in_firefox else new_page(browser, 360, 740) as tab:
-        if in_firefox:
-            tab.open(site / "credits.html", 360, 740)
+    firefox = in_firefox and request.getfixturevalue("firefox_tab")
+    with nullcontext(firefox) if in_firefox else new_page(browser, *PHONE) as tab:
 
         def open_page(name, from_disk=False):
             url = f"{site.as_uri()}/{name}" if from_disk else address + name
             if in_firefox:
-                tab.call("browsingContext.navigate", context=tab.context, url=url, wait="complete")
+                tab.open(url, *PHONE)
             else:
                 tab.goto(url)
             tab.evaluate(SETTLE)

@@ -1,7 +1,5 @@
 """Building the site, and serving it on loopback."""
 
-import json
-import os
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -9,13 +7,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import patch
 
 from axe_playwright_python.sync_playwright import Axe
-from filelock import FileLock
 
 from course_utils._cli import main
 from teaching.site import results
 
 REPOSITORY = "https://github.com/example/least-squares"
-RECORD = "outputs.json"
+PHONE = 360, 740
 # Types an exercise's answer into its box, and gives the verdict.
 ANSWER = """async ([name, text]) => {
     const find = () => [...document.querySelectorAll(".box label")]
@@ -42,13 +39,9 @@ def build_site(folder, cache, *options):
         return main(["site", str(folder), *options])
 
 
-def whole_site(tmp_path_factory):
-    """The course's site, built from nothing once in a test run, by the first worker to ask."""
-    shared = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        shared = shared.parent
-    folder = shared / "whole-site" / "course"
-    record, outputs = folder.with_name(RECORD), []
+def build_whole(folder):
+    """Build the course's site from nothing, and give the HTML of each output of the lessons."""
+    outputs = []
 
     def run_and_note(*arguments, run=results.of, **options):
         notebooks = run(*arguments, **options)
@@ -57,16 +50,9 @@ def whole_site(tmp_path_factory):
         outputs.extend(bundle["text/html"] for bundle in bundles if "text/html" in bundle)
         return notebooks
 
-    with FileLock(shared / "whole-site.lock"), patch.object(results, "of", run_and_note):
-        if not record.exists():
-            assert build_site(folder, folder.with_name("cache"), "--repository", REPOSITORY) == 0
-            record.write_text(json.dumps(outputs), encoding="utf-8")
-    return folder
-
-
-def outputs_for_the_web(tmp_path_factory):
-    """The HTML of every output that the lessons gave when `whole_site` ran them."""
-    return json.loads(whole_site(tmp_path_factory).with_name(RECORD).read_bytes())
+    with patch.object(results, "of", run_and_note):
+        assert build_site(folder, folder.with_name("cache"), "--repository", REPOSITORY) == 0
+    return outputs
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -12,8 +12,9 @@ from course_content import label, lessons
 from course_utils import exercises as bank
 from course_utils.exercises._progress import Progress
 from course_utils.exercises._record import Record, Status
-from instructor.tests.site.static import ANSWER, SETTLE, findings
+from instructor.tests.site.static import ANSWER, PHONE, SETTLE, findings
 from teaching.site.recording import CAUSE
+from tests.browser import firefox
 from tests.browser.chromium import TIMEOUT_MS, new_page
 
 LOCAL = "04_locally_weighted_regression.html"
@@ -125,8 +126,11 @@ def test_every_kind_of_question_is_the_notebooks(lesson):
                 assert session.reply(request).items() <= reply.items(), kind.name
 
 
-def test_each_kind_of_exercise_in_each_browser(visit):
-    tab = visit(LOCAL)
+@pytest.mark.parametrize("tab", ["lesson", "firefox_tab"], ids=["chromium", "firefox"])
+def test_each_kind_of_exercise_in_each_browser(request, address, tab):
+    tab = request.getfixturevalue(tab)
+    if isinstance(tab, firefox.Tab):
+        tab.open(address + LOCAL, *PHONE)
     for name in ("local_slope", "local_curve", "local_constant_gradient"):
         verdict = tab.evaluate(ANSWER, [name, right_answer(bank.exercises()[name])])
         assert verdict.startswith(f"✓ {name}: correct.")
