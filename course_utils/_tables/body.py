@@ -72,7 +72,10 @@ def _misfits(header: Header, rows: Iterable[Row]) -> Reasons:
     # A row may stop short of a column of notes, but not of a column of numbers.
     top = header.below[:9]
     numeric = [p for p in range(width) if 2 * sum(is_value(row, p) for row in top) > len(top)]
-    shortest = width if sign == " " else 1 + max(numeric, default=0)
+    # Where empty last cells are written out, a cell too many or too few hides behind them.
+    padded = sum(len(row) == width and not row[-1] for row in header.below)
+    exact = padded > sum(len(row) != width for row in header.below)
+    shortest = width if sign == " " or exact else 1 + max(numeric, default=0)
     misfits = Reasons()
     for number, row in enumerate(islice(rows, header.row, None), header.row + 1):
         if quoted and "\n" in (text := sign.join(row)):
@@ -84,7 +87,7 @@ def _misfits(header: Header, rows: Iterable[Row]) -> Reasons:
             continue
         if not any(map(tidy, row)):
             misfits.setdefault("blank", []).append(number)
-        elif len(row) < shortest or any(map(tidy, row[width:])):
+        elif len(row) < shortest or any(map(tidy, row[width:])) or (exact and row[width:]):
             reason = f"{'fewer' if len(row) < width else 'more'} cells than the header"
             misfits.setdefault(reason, []).append(number)
     return misfits

@@ -14,15 +14,15 @@ from .body import read_body
 from .column import Column
 from .dates import holds_dates, read_dates
 from .errors import TableError
-from .files import read_grids
+from .files import Grid, read_grids
 from .gaps import Missing, Reading, check_one_table, find_missing, given_codes
-from .header import NO_VALUE, Header, find_header, tidy
+from .header import NO_VALUE, find_header, tidy
 from .numerals import read_numbers
 from .summaries import REASON, summaries
 from .table import Floats, account, count_rows, describe
 
 NUMBER = re.compile(r"\W*\d[\d.,'’\s]*([eE]\W?\d+)?\W*")
-MEASURED = re.compile(r"-?\d+[.,]\d+|\d{4}-\d\d-\d\d.*")  # A fraction or a date.
+IDENTIFIER = r"(?:0\d+|\+\d{9,}|-?\d{16,})"  # 007, a telephone number, or too long a number.
 NO_TEXT = ["na", "n/a", "#n/a", "nan", "null"]  # "None" and "-" may well be categories.
 
 
@@ -44,7 +44,7 @@ def load_table(
     """
     file = Path(path).expanduser()
     header, positions = find_header(read_grids(file, sheet, encoding), [])
-    as_text = positions if date_format else _perhaps_identifiers(header)
+    as_text = positions if date_format or _may_hold_identifiers(header.grid) else []
     every, misfits = read_body(header, positions, decimal, as_text)
     if misfits and not any(header.names):  # The true names may be among those that do not fit.
         raise TableError(
@@ -92,11 +92,10 @@ def load_table(
     return frame
 
 
-def _perhaps_identifiers(header: Header) -> list[int]:
-    """The columns that could hold identifiers, which must be read as they are written."""
-    rows = header.below[:9]
-    measured = {p for row in rows for p, cell in enumerate(row) if MEASURED.fullmatch(str(cell))}
-    return [p for p in range(len(header.names)) if p not in measured]
+def _may_hold_identifiers(grid: Grid) -> bool:
+    """If so, every cell must be read as it is written."""
+    edge = f'["\n{grid.separator}]'
+    return bool(re.search(f"{edge} *{IDENTIFIER} *{edge}".encode(), grid.utf8))
 
 
 def _remarks(columns: list[Column], read: dict[Column, Reading]) -> Mask:
@@ -109,7 +108,8 @@ def _remarks(columns: list[Column], read: dict[Column, Reading]) -> Mask:
     check_one_table(list(read), np.logical_and.reduce(words), ~bare)
     first, last = np.flatnonzero(~bare)[[0, -1]]
     cells = list(zip(*(column[bare].text for column in columns), strict=True))
-    headings = {tuple(column.name for column in columns), *cells[:first]}
+    units = cells[:first] if first <= 2 else []  # More such rows are data.
+    headings = {tuple(column.name for column in columns), *units}
     remarks = bare & words.any(axis=0)
     remarks[bare] &= [row in headings or sum(map(bool, row)) == 1 for row in cells]
     blank_rows_above = rows - np.arange(len(rows))
@@ -126,9 +126,9 @@ def _holds_numbers(column: Column, missing: Missing) -> bool:
 
 
 def _identifiers(column: Column) -> Mask:
-    """The cells that a number would change: 007, a telephone number, or one too long."""
+    """The cells that would lose a digit or a sign as numbers."""
     where = np.isnan(column.numbers)
-    where[where] = column[where].matches(r"^(0\d+|\+\d{9,}|-?\d{16,})$")
+    where[where] = column[where].matches(f"^{IDENTIFIER}$")
     return where
 
 

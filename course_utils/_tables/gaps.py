@@ -69,12 +69,13 @@ def _usual_codes(column: Column, values: Floats) -> list[float]:
 
 
 def check_one_table(columns: list[Column], headings: Mask, data: Mask) -> None:
-    """Other column names after a gap mean that the numbers below are something else."""
+    """Below other column names, or the same in another order, the numbers are something else."""
     x, first, last = columns[0], data.argmax(), len(data) - data[::-1].argmax()
-    seen = {tuple(column.name.lower() for column in columns)}
+    seen = {own := tuple(column.name.lower() for column in columns)}
     for i in np.flatnonzero(headings[:last]).tolist():
         names = tuple(column[i : i + 1].text[0].lower() for column in columns)
+        apart = x.rows[i] - x.rows[i - 1] > 1 or (not data[i - 1] and len({*names}) > 1)
         if i < first:
             seen.add(names)  # Units, which a repeated header repeats too.
-        elif names not in seen and (x.rows[i] - x.rows[i - 1] > 1 or not data[i - 1]):
+        elif names not in seen and (apart or {*names} & {*own}):
             x.refuse(x.rows == x.rows[i], "seems to begin a second table: move it elsewhere")

@@ -10,14 +10,13 @@ from .._numerics.inputs import Array
 from .._numerics.rows import Rows
 from ..bandwidth import leave_one_out
 from ..local import lwlr
-from .limits import CLEAR, FEW
-from .noise import longer_lags
+from .limits import FEW
 
 
 class Band(NamedTuple):
     at_rows: Array  # The fit, and the band's reach below and above it, at each distinct x.
     df: float  # ΣLᵢᵢ.
-    patterned: bool  # Whether the residuals repeat.
+    patterned: bool  # Whether a missed cycle is the main part of the error.
 
 
 def band(rows: Rows, tau: float, rho: float) -> Band:
@@ -31,30 +30,41 @@ def band(rows: Rows, tau: float, rho: float) -> Band:
     share = free * np.minimum(1, 2 * free)
     near = FEW * inflation + m / df  # σ² comes from the rows that the fit rests on, and a few more.
     size = int(near) if near < m else 2 * m  # 2m takes every row, at either end too.
-    variance = np.maximum(uniform_filter1d(r**2, size) / uniform_filter1d(share, size), 0)
+    # One more row, of the usual size, keeps a run of equal y from claiming that σ is 0.
+    squares = uniform_filter1d(r**2, size) + np.mean(r**2) / size
+    variance = np.maximum(squares, 0) / (uniform_filter1d(share, size) + share.mean() / size)
     variance *= 1 + (inflation - 1) * df / m  # The fit absorbs more of correlated noise.
     variance *= np.minimum(inflation * leverage, 1) / rows.w  # From here on, that of the fit.
 
     # The bias is what a narrow kernel finds in the residuals, and any cycle that they hold.
     narrow = min(tau / 2, float(np.ptp(rows.x)) * FEW * inflation / m)
-    cycle = _repeating_share(r, rho)
+    cycle = _repeating_share(r[1:] - rho * r[:-1], float(share.mean()))
+    cycle *= np.average(residuals**2, weights=rows.w)
     bias = lwlr(rows.x, residuals, narrow, weights=rows.w)
     t = stdtrit(max(min(FEW, (m - df) / inflation), 2), 0.975)
-    margin = t * np.sqrt(variance + bias**2 + cycle * np.average(residuals**2, weights=rows.w))
+    margin = t * np.sqrt(variance + bias**2 + cycle)
 
     # A sample from a long tail usually lacks its largest values, so the truth lies to that side.
     skewness = np.mean((r / (r.std() or 1)) ** 3) * np.sqrt(leverage)  # Of the fit.
     error = np.sqrt(np.maximum(variance, variance.mean()))
     shift = skewness * (2 * t**2 + 1) / 6 * error  # The Cornish-Fisher correction.
     reach = margin + np.maximum([-shift, shift], 0)
-    return Band(np.vstack([rows.y.T - residuals, reach])[:, rows.starts], df, cycle > 0)
+    return Band(
+        np.vstack([rows.y.T - residuals, reach])[:, rows.starts], df, cycle > variance.mean()
+    )
 
 
-def _repeating_share(r: Array, rho: float) -> float:
-    """The share of the residuals' variance that comes back after a fixed lag, if that is clear."""
-    shares = [0.0]
-    for lag in longer_lags(len(r)):
-        products = r[lag:] * (r[:-lag] - rho * r[lag:])  # Correlated noise explains at most ρ.
-        if products.sum() > 2 * CLEAR * np.linalg.norm(products):  # Twice, as many lags are tried.
-            shares.append(rho + products.sum() / (r @ r))
-    return max(shares)
+def holding_both(own: Array, other: Array) -> Array:
+    """The fit of `own`, with a band that holds the other's too."""
+    shift = other[0] - own[0]
+    return np.vstack([own[0], np.maximum(own[1:], other[1:] + np.array([-shift, shift]))])
+
+
+def _repeating_share(r: Array, expected: float) -> float:
+    """The share of r's variance in its strongest cycle, if chance gives that once in 20 times.
+
+    `expected` is the share of the noise's variance that is left in the residuals.
+    """
+    power = np.abs(np.fft.rfft(r, 2 * len(r))) ** 2  # Padded, as a period need not divide m.
+    is_clear = power.max() * expected > power.mean() * np.log(20 * len(power))
+    return float(2 * power.max() / power.sum()) if is_clear else 0.0

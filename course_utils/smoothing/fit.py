@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from .._numerics import inputs
 from .._numerics.inputs import Array
 from .._numerics.rows import gather
-from .band import band
+from .band import band, holding_both
 from .gaps import at_queries
 from .limits import CLEAR, FEW
-from .noise import evidence_of_correlation, independent_units
+from .noise import bears_out, evidence_of_correlation, independent_units
 from .outliers import without_outliers
 from .tau import choose_tau, correlation, residuals
 
@@ -53,19 +53,20 @@ def smooth(
     at, places = np.unique_inverse(rows.given_x if query is None else inputs.vector("query", query))
 
     kept, seasonal = without_outliers(rows)
-    units = independent_units(kept)
+    units, doubtful = independent_units(kept)
     known, evidence, rho = units.points.x, evidence_of_correlation(units), 0.0
     if evidence:
         whitened = choose_tau(units, correlated=True)
         r, used = residuals(units, whitened)
-        if evidence > CLEAR and correlation(r) > CLEAR / np.sqrt(len(r)):
-            rho = correlation(r, used)  # The residuals bear it out.
+        if evidence > CLEAR and bears_out(units, correlation(r)):
+            rho = correlation(r, used)
     tau = whitened if rho else choose_tau(units, correlated=False)
     at_rows, df, patterned = band(units, tau, rho)
-    if unclear := evidence and not rho:  # Hold the band for correlated noise too.
-        other = band(units, whitened, correlation(r, used)).at_rows
-        shift = other[0] - at_rows[0]
-        at_rows[1:] = np.maximum(at_rows[1:], other[1:] + np.array([-shift, shift]))
+    if unclear := evidence and not rho:
+        at_rows = holding_both(at_rows, band(units, whitened, correlation(r, used)).at_rows)
+    if doubtful:
+        means = gather(*units.points)
+        at_rows = holding_both(at_rows, band(means, choose_tau(means, False), 0).at_rows)
     fit, below, above = at_queries(units.points, tau, at_rows, at)[:, places]
 
     outliers = np.setdiff1d(rows.order, kept.order, assume_unique=True)
@@ -73,7 +74,11 @@ def smooth(
     w[outliers] = 0
     if seasonal:
         below[:], above[:], patterned = np.nan, np.nan, False
-    line, few, size = tau > 2 * np.ptp(known), len(known) < FEW, f"{float(f'{tau:.3g}'):,g}"
+    line, few, size = (
+        tau > 2 * np.ptp(known),
+        len(known) < FEW and not doubtful,
+        f"{float(f'{tau:.3g}'):,g}",
+    )
     findings = {
         "No curve predicts better than one straight line, so the fit is that line.": line,
         f"τ = {size}, in the units of x. The curve has {df:,.0f} degrees of freedom.": not line,
@@ -81,8 +86,9 @@ def smooth(
         f"Rows set aside as far from their neighbours: {len(outliers):,}.": len(outliers),
         f"The noise is correlated (ρ = {rho:.2f}). τ and the band allow for it.": rho,
         "The band assumes independent noise: there are too few x to check that.": few,
+        "Rows that share an x may share their noise. The band allows for it.": doubtful,
         "The noise may be correlated, but the evidence is weak. The band allows for it.": unclear,
-        "The curve misses a pattern, such as a short cycle. The band allows for it.": patterned,
+        "The curve seems to miss a weak or short cycle. The band allows for it.": patterned,
         "There is no band: sharp peaks recur at a fixed step, and the curve blunts them.": seasonal,
         "No curve is drawn where no data are near.": np.isnan(fit).any(),
     }

@@ -36,13 +36,20 @@ def _suspects(rows: Rows) -> tuple[Array, Mask]:
     sigma = np.maximum(median_filter(steps, min(2 * FEW, len(r))), np.median(steps))
     gaps = np.diff(rows.x, prepend=-np.inf, append=np.inf) / np.median(np.diff(rows.points.x))
     sigma *= np.sqrt(np.minimum(gaps[1:], gaps[:-1]).clip(1))  # Distant neighbours say less.
-    resolution = max(np.diff(np.unique(rows.y)).min(), 100 * rows.rounding)  # 1 for counts.
+    resolution = max(_resolution(rows.y[:, 0]), 100 * rows.rounding)
     z = np.sqrt(rows.w) * excess / np.maximum(sigma, resolution * np.sqrt(rows.w))
     far = (z > _limit(z)) | (-z > _limit(-z))
     # On the flank of a real peak, the other neighbours differ much among themselves.
     others = _windows(np.where(far, median, r))
     flank = np.where(excess > 0, median - others.min(axis=1), others.max(axis=1) - median)
     return excess, far & (np.abs(excess) > FAR / 2 * flank)
+
+
+def _resolution(y: Array) -> float:
+    """The step to which most y are rounded, such as 1 for counts. A few finer ones do not count."""
+    residue = 1e-9 * np.median(np.abs(y - np.median(y)))  # As 0.3 − 0.1 differs from 0.2.
+    steps = np.abs(np.diff([y, np.sort(y)]))
+    return float(min(np.median(each[each > residue]) for each in steps))
 
 
 def _windows(values: Array) -> Array:

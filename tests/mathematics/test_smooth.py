@@ -58,7 +58,7 @@ def test_the_band_holds_a_short_cycle_that_the_curve_misses(period):
     cycle = 4.0 * (x % period < 2)
     found = cu.smooth(x, cycle + (y - truth) / 0.3)
     assert np.mean((found.lower < cycle) & (cycle < found.upper)) > 0.9
-    assert "misses a pattern" in str(found)
+    assert ("seems to miss" in str(found)) == (found.tau > period)
 
 
 def test_readings_that_share_an_x_and_its_noise_do_not_vouch_for_each_other():
@@ -199,6 +199,38 @@ def test_a_rounded_y_that_flickers_is_no_outlier(step):
     assert_array_equal(cu.smooth(x, values).outliers, [50])
 
 
+@pytest.mark.parametrize("finer", [0.1 * (x == 70), 1e-12 * (x % 3)], ids=["one value", "residue"])
+def test_a_few_finer_values_make_no_outliers_of_a_rounded_y(finer):
+    assert len(cu.smooth(x, np.round(2 * truth + (y - truth)) + finer).outliers) == 0
+
+
+def test_a_few_peaks_with_wide_feet_are_not_correlated_noise():
+    rng, peaks = (
+        np.random.default_rng(5),
+        sum(1 / (1 + ((x - c) / 2.5) ** 2) for c in (40, 95, 160)),
+    )
+    assert sum(cu.smooth(x, rng.normal(peaks, 0.06)).rho > 0 for _ in range(20)) <= 1
+
+
+COVERED = {
+    "a weak cycle": lambda rng: (x[:120], c := 0.3 * np.sin(x[:120] / 2), rng.normal(c, 0.4)),
+    "yes or no": lambda rng: (x, p := 1 / (1 + np.exp((80 - x) / 14)), rng.binomial(1, p)),
+    "four readings of each of 15 samples": lambda rng: (
+        at := np.linspace(0, 7, 15).repeat(4),
+        np.sin(at),
+        rng.normal(np.sin(at) + rng.normal(0, 0.3, 15).repeat(4), 0.05),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", COVERED)
+def test_the_band_covers(name):
+    rng = np.random.default_rng(0)
+    cases = [COVERED[name](rng) for _ in range(15)]
+    fits = [(true, cu.smooth(at, values)) for at, true, values in cases]
+    assert np.mean([(fit.lower < true) & (true < fit.upper) for true, fit in fits]) > 0.9
+
+
 def test_neither_yes_nor_no_is_an_outlier():
     assert len(cu.smooth(x, (x >= 100) ^ np.isin(x, [20, 50, 140, 175])).outliers) == 0
 
@@ -255,7 +287,7 @@ def test_the_band_follows_uneven_scatter():
 
 
 def test_a_straight_line_gets_the_textbook_band():
-    at, line = x[:12], 2 * x[:12] + (-1) ** x[:12]
+    at, line = x[:12], 2 * x[:12] + [1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1]
     found = cu.smooth(at, line)
     textbook = sm.OLS(line, cu.design_matrix(at)).fit().get_prediction().conf_int()
     assert_allclose(np.transpose([found.lower, found.upper]), textbook, atol=1e-4)

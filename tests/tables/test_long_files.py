@@ -96,3 +96,29 @@ def test_a_long_column_of_dates_is_no_y(text_file):
 def test_dates_of_another_layout_above_iso_dates(text_file):
     table = load_xy(text_file("x,y\n13/03/2025,1\n" + "2025-03-13,2\n" * 300))
     assert len(table.x) == 301 and np.ptp(table.x) == 0
+
+
+@pytest.mark.parametrize("place", [20, 150])
+@pytest.mark.parametrize("odd", ["7,1,250,3.5,", "7,3.5,"])
+def test_a_shifted_row_does_not_hide_behind_an_empty_last_cell(text_file, place, odd):
+    rows = [f"{i},{800 + i},2.5,{'' if i % 3 else 'ok'}" for i in range(200)]
+    rows[place] = odd
+    table = load_xy(text_file("\n".join(["x,y,w,note", *rows])))
+    assert table.left_out.row.tolist() == [place + 2]
+
+
+def test_an_identifier_far_below_codes_with_a_point(text_file):
+    table = load_table(text_file("n,code\n" + "1,250.01\n" * 150 + "2,0389\n"))
+    assert table.code.tolist()[-2:] == ["250.01", "0389"]
+
+
+def test_a_header_repeated_in_another_order(text_file):
+    with pytest.raises(ValueError, match="row 5 seems to begin a second table"):
+        load_xy(text_file("x,y,z\n" + "1,20,60\n" * 3 + "x,z,y\n" + "1,60,20\n" * 3))
+
+
+@pytest.mark.parametrize("place", [0, 50, 147, 197])
+def test_a_run_of_rows_with_words_stays_wherever_it_is(text_file, place):
+    rows = [f"p{i},{i}.5,{i % 7}" for i in range(200)]
+    rows[place : place + 3] = [f"q{i},dead,dead" for i in range(3)]
+    assert len(load_table(text_file("\n".join(["plant,h,w", *rows])))) == 200
