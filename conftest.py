@@ -59,6 +59,7 @@ def pytest_xdist_make_scheduler(config, log):
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: group(item.nodeid))
     gc.freeze()  # Or every full collection would go through all that has been imported.
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
