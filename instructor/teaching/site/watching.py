@@ -41,7 +41,9 @@ class Watch:
         elif event == "open" and not self.cause and not isinstance(arguments[0], int):
             path = Path(os.path.realpath(os.fsdecode(arguments[0])))
             is_read = not arguments[2] & (os.O_WRONLY | os.O_TRUNC)
-            if is_read and path.is_file() and not self._is_public(path):
+            if arguments[2] & os.O_CREAT and not path.exists():  # It holds what the lesson has.
+                self.files.add(path)
+            elif is_read and path.is_file() and not self._is_public(path):
                 self.cause = f"reads {path}"
 
     def _is_public(self, path: Path) -> bool:

@@ -219,6 +219,16 @@ def test_a_way_in_that_is_no_file_is_noticed_too(event):
     assert watch.cause
 
 
+def test_a_file_that_the_lesson_made_is_not_private_but_one_that_it_added_to_is(tmp_path):
+    watch = Watch()
+    (tmp_path / "marks").touch()
+    for name, cause in [("scratch", ""), ("marks", f"reads {tmp_path.resolve() / 'marks'}")]:
+        watch("open", (tmp_path / name, "a", os.O_WRONLY | os.O_CREAT | os.O_APPEND))
+        (tmp_path / name).write_text("1")
+        watch("open", (tmp_path / name, "r", os.O_RDONLY))
+        assert watch.cause == cause
+
+
 @pytest.mark.parametrize(
     ("source", "is_private"),
     [
