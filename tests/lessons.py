@@ -15,7 +15,9 @@ from course_utils.explorers import Explorer
 LESSONS = {label(path): path for path in lessons()}
 
 
+@cache
 def cells(lesson, kind="code"):
+    """Tests share them, and must not change them."""
     return [cell for cell in nbformat.read(LESSONS[lesson], 4).cells if cell.cell_type == kind]
 
 

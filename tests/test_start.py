@@ -126,7 +126,8 @@ def started(tmp_path):
 def open_printed_address(page, server):
     words = server.log.read_text(errors="replace").split()
     page.goto(next(word for word in words if word.startswith(server.base_url)))
-    lab.wait_for_kernel(page)
+    page.wait_for_function(f"{lab.NOTEBOOK}?.context !== undefined", polling=lab.POLLING_MS)
+    page.evaluate("jupyterapp.restored.then(() => {})")
     return page.evaluate(f"{lab.NOTEBOOK}.context.path")
 
 
@@ -163,18 +164,17 @@ def test_the_first_day_and_the_next(tmp_path, page):
     with started(tmp_path) as server:
         assert_private(server)
         assert open_printed_address(page, server) == "00_start_here.ipynb"
+        lab.wait_for_kernel(page)
         lab.run_all(page)
         assert lab.complaints(page) == []
         sliders.assert_every_slider_moves(page, sliders.WIDGET)
         assert page.get_by_text("official Jupyter news").count() == 0
         lab.run_command(page, "docmanager:save")
-        kernel = nbformat.read(NOTEBOOKS / RIDGE, 4).metadata
-        nbformat.write(nbformat.v4.new_notebook(metadata=kernel), server.folder / "mine.ipynb")
+        (server.folder / "notes.txt").touch()
         with page.expect_response(
-            lambda r: "api/workspaces" in r.url and "mine.ipynb" in (r.request.post_data or "")
+            lambda r: "api/workspaces" in r.url and "notes.txt" in (r.request.post_data or "")
         ):
-            lab.run_command(page, "docmanager:open", path="mine.ipynb")
-        lab.wait_for_kernel(page)
+            lab.run_command(page, "docmanager:open", path="notes.txt")
         assert len(server.log.read_text(errors="replace").splitlines()) == 4
         page.goto("about:blank")
         if sys.platform != "win32":  # There Ctrl-C cannot be sent to one process.
@@ -184,7 +184,7 @@ def test_the_first_day_and_the_next(tmp_path, page):
     assert (tmp_path / "my wörk" / first).read_bytes() != (NOTEBOOKS / first).read_bytes()
     assert fingerprint(tmp_path / "my wörk" / first) == fingerprint(NOTEBOOKS / first)
     with started(tmp_path) as server:
-        assert open_printed_address(page, server) == "mine.ipynb"
+        assert open_printed_address(page, server) == "notes.txt"
         lab.run_command(page, "docmanager:open", path=first)
         lab.wait_for_kernel(page)
         sliders.assert_every_slider_moves(page, sliders.PLAIN)

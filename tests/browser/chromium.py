@@ -12,6 +12,7 @@ TIMEOUT_MS = 120_000
 DISABLED_FEATURES = [
     # The address bar's menus are pages, which take a second to load for each new context.
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup",
+    "SpareRendererForSitePerProcess",  # A process for a next page that seldom comes.
     # This list replaces Playwright's, so it repeats what would call home or upset its control.
     "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
     "PreconnectToSearch,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding",

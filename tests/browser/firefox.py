@@ -11,6 +11,11 @@ import websocket
 from tests.browser.server import running, wait_for
 
 MISSING = "no firefox or firefox-esr on PATH"
+PREFERENCES = {
+    "network.dns.disabled": True,  # With no names resolved, Firefox cannot call home.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.sessionhistory.max_total_viewers": 0,  # Pages that were left are not kept alive.
+}
 
 
 def find_firefox():
@@ -50,8 +55,8 @@ class Tab:
 
 @contextmanager
 def firefox_tab(profile):
-    # With no names resolved, Firefox cannot call home.
-    (profile / "user.js").write_text('user_pref("network.dns.disabled", true);', encoding="utf-8")
+    lines = (f"user_pref({json.dumps(list(pair))[1:-1]});" for pair in PREFERENCES.items())
+    (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
     command = [find_firefox(), "--headless", "--profile", profile, "--remote-debugging-port", "0"]
     log = profile / "firefox.log"
     with running(command, log) as process:

@@ -1,5 +1,6 @@
 """Working a notebook in JupyterLab, on a server from `server.jupyter_server`."""
 
+import json
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -55,7 +56,7 @@ def run_all(page):
 
 def cells(page):
     """The open notebook's cells as they would be saved, whether on screen or not."""
-    return page.evaluate(f"{NOTEBOOK}.content.model.toJSON().cells")
+    return json.loads(page.evaluate(f"JSON.stringify({NOTEBOOK}.content.model.toJSON().cells)"))
 
 
 def complaints(page):

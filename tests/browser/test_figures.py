@@ -157,14 +157,16 @@ def test_figures_and_explorers_follow_the_theme(visit, course, tmp_path, scheme,
         assert sum(counts[max(0, ink - 25) : ink + 25]) > 100
 
 
-@pytest.fixture
-def opened(page, course):
-    page.goto(course.path.as_uri())
-    page.evaluate(READY)
-    return list(zip(course.explorers, page.locator(".cu-explorer").all(), strict=True))
+@pytest.fixture(scope="module")
+def opened(browser, course):
+    with new_page(browser) as page:
+        page.goto(course.path.as_uri())
+        page.evaluate(READY)
+        yield list(zip(course.explorers, page.locator(".cu-explorer").all(), strict=True))
 
 
-def test_dragging_on_a_plot_sets_the_value_under_the_pointer(page, opened):
+def test_dragging_on_a_plot_sets_the_value_under_the_pointer(opened):
+    page = opened[0][1].page
     draggable = [(e, box) for e, box in opened if any(c.along for c in e.controls)]
     assert len(draggable) > 8
     for explorer, box in draggable:

@@ -157,7 +157,8 @@ def test_terms_and_symbols_link_to_their_definitions(html):
     assert len(page.select(".result")) == len(boxed)
 
 
-@pytest.mark.parametrize("name", PAGES)
+# Those from the disk come together, since a browser starts a process at each change of origin.
+@pytest.mark.parametrize("name", PAGES[::2] + PAGES[1::2])
 def test_on_a_phone_nothing_runs_off_the_edge_and_every_slider_moves(visit, name):
     from_disk = PAGES.index(name) % 2
     tab = visit(name, from_disk)
