@@ -18,7 +18,8 @@ from tests.browser import chromium, firefox
 
 if sys.platform == "linux":  # nbval's kernels start sooner. .ci/run also uses ordinary ones.
     os.environ["JUPYTER_DEFAULT_PROVISIONER_NAME"] = "shared-libraries"
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores run whole tests.
+for library in ("OPENBLAS", "OMP"):  # The cores run whole tests.
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 LEFT_OUT = ROOT / "tests/left_out"
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LEFT_OUT), os.getenv("PYTHONPATH")]))
 collect_ignore = [str(LEFT_OUT)]

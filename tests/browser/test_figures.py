@@ -113,22 +113,35 @@ def expected_points(artist):
     return points * [1, -1] + [0, 72 * figure.get_figheight()]
 
 
-def test_the_browser_draws_what_python_would(visit, course):
-    tab, random = visit(course.path, 900), np.random.default_rng(0)
-    for number, explorer in enumerate(course.explorers):
+@pytest.fixture(scope="module")
+def poses(course):
+    """For each explorer, six settings of its sliders, with their captions and moving parts."""
+    random, found = np.random.default_rng(0), []
+    for explorer in course.explorers:
         ends = np.array([len(control.values) - 1 for control in explorer.controls])
-        heights = set()
+        found.append([])
         for indices in [0 * ends, ends, *random.integers(ends + 1, size=(4, len(ends)))]:
-            caption, paths, height = tab.evaluate(SET_SLIDERS, [number, indices.tolist()])
-            heights.add(height)
             values = [c.values[i] for c, i in zip(explorer.controls, indices, strict=True)]
-            assert caption == explorer.pose(*values)
+            caption = explorer.pose(*values)
             moves, _ = explorer.scene(*([value] for value in values))
-            assert len(paths) == len(moves)
-            for place, move in enumerate(moves):
+            parts = [(move.within, expected_points(move.artist)) for move in moves]
+            found[-1].append((indices.tolist(), caption, parts))
+    return found
+
+
+def test_the_browser_draws_what_python_would(visit, course, poses):
+    tab = visit(course.path, 900)
+    for number, settings in enumerate(poses):
+        heights = set()
+        for indices, expected_caption, parts in settings:
+            caption, paths, height = tab.evaluate(SET_SLIDERS, [number, indices])
+            heights.add(height)
+            assert caption == expected_caption
+            assert len(paths) == len(parts)
+            for place, (within, expected) in enumerate(parts):
                 drawn = np.reshape(re.findall(r"[-\d.]+", paths[f"move{place}"]), (-1, 2))
-                drawn, expected = drawn.astype(float), expected_points(move.artist)
-                if move.within:  # A point on the very edge may fall on either side.
+                drawn = drawn.astype(float)
+                if within:  # A point on the very edge may fall on either side.
                     assert abs(len(drawn) - len(expected)) <= 2 + len(expected) / 100
                 else:
                     near = (abs(expected) < 5000).all(axis=1)

@@ -45,7 +45,8 @@ def old_class(first_room, tmp_path, files, *packages):
     room.folder, room.root = tmp_path, tmp_path / "my class"
     shipped = write_folder(tmp_path / "shipped", {"hw1/hw1.ipynb": tiny()})
     pipes = dict.fromkeys(("stdin", "stderr"), subprocess.PIPE)
-    environment = os.environ | {"PYTHONPATH": f"{files}{os.pathsep}{files / 'instructor'}"}
+    path = [files, files / "instructor", os.environ["PYTHONPATH"]]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, path))}
     environment.pop("JUPYTER_DEFAULT_PROVISIONER_NAME", None)  # 0.1.0 has none of its own.
     program = [sys.executable, "-c", OLD.format(*packages), shipped]
     with subprocess.Popen(program, cwd=files, env=environment, text=True, **pipes) as old:

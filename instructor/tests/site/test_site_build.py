@@ -147,7 +147,8 @@ def test_a_site_of_the_last_release_is_updated_in_place(course, last_release, tm
         "site.install(files, Destination(folder, site.RECORD))"
     )
     lessons = [*(tmp_path / "notebooks").iterdir(), *last_release.glob("notebooks/00_*.ipynb")]
-    path = os.pathsep.join(map(str, [last_release, last_release / "instructor"]))
+    folders = [last_release, last_release / "instructor", os.environ["PYTHONPATH"]]
+    path = os.pathsep.join(map(str, folders))
     command = [sys.executable, "-c", script, course.site, *lessons]
     subprocess.run(command, cwd=last_release, env=os.environ | {"PYTHONPATH": path}, check=True)
     assert (course.site / "00_start_here.html").exists()
