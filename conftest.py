@@ -20,6 +20,9 @@ if sys.platform == "linux":  # nbval's kernels start sooner. .ci/run also uses o
     os.environ["JUPYTER_DEFAULT_PROVISIONER_NAME"] = "shared-libraries"
 for library in ("OPENBLAS", "OMP"):  # The cores run whole tests.
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+# Or glibc would ask the system afresh for the memory of every picture, and take 5% of a lesson.
+KEEP_FREED_MEMORY = f"glibc.malloc.mmap_threshold={2**25}:glibc.malloc.trim_threshold={2**28}"
+os.environ.setdefault("GLIBC_TUNABLES", KEEP_FREED_MEMORY)
 LEFT_OUT = ROOT / "tests/left_out"
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LEFT_OUT), os.getenv("PYTHONPATH")]))
 collect_ignore = [str(LEFT_OUT)]
