@@ -26,6 +26,12 @@ def label(notebook: Path) -> str:
     return notebook.stem.partition("_")[0]
 
 
+def as_label(typed: object) -> str:
+    """A lesson's label from what someone typed: "04" from 4, and "A" from "a"."""
+    text = str(typed).strip().upper()
+    return text.zfill(2) if text.isdigit() else text
+
+
 def folder_name(lesson: str) -> str:
     return f"lesson{lesson}" if lesson.isdigit() else f"primer_{lesson.lower()}"
 

@@ -98,14 +98,12 @@ def practice(lesson: str | int | None = None) -> None:
 
     With no lesson, mix those met so far, and favour what was missed or seen longest ago.
     """
-    from course_content import label, lessons
+    from course_content import as_label, label, lessons
 
     from ._practice import show_practice
 
     if lesson is not None:
-        lesson = str(lesson).strip().upper()
-        lesson = lesson.zfill(2) if lesson.isdigit() else lesson
-        labels = [label(path) for path in lessons()]
+        lesson, labels = as_label(lesson), [label(path) for path in lessons()]
         if lesson not in labels or not kinds(lesson):
             with_questions = list(filter(kinds, labels))
             raise ValueError(f'there are no questions on "{lesson}". Choose from {with_questions}')

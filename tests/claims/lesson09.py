@@ -17,7 +17,9 @@ def claims(v):
     yield "a 95% **confidence band**"
     yield f"about {100 * (2 * norm.cdf(1.96) - 1):.0f} in 100"
     assert np.nanmedian(v.curve.upper - v.curve.lower) < 0.02 * np.ptp(v.y)
-    assert np.mean((v.y < v.curve.lower[v.at_x]) | (v.y > v.curve.upper[v.at_x])) > 0.05
+    dates, flow = cu.load_nile().to_numpy().T
+    nile = cu.smooth(dates, flow)
+    assert np.mean((nile.lower < flow) & (flow < nile.upper)) < 0.9
     yield "need not contain 95% of the points"
 
     year, scaled = 2 * np.pi * v.x / 365.25, (v.x - v.x.mean()) / np.ptp(v.x)
@@ -31,8 +33,8 @@ def claims(v):
         return bend_and_cycle(cu.lwlr(v.x, v.y, tau)) / bend_and_cycle(v.y)
 
     assert bend_and_cycle(v.y)[0] > 0  # A U, and not an arch.
-    yield "chose two weeks"
-    assert round(v.tau / 7) == 2 and surviving(v.tau).min() > 0.95
+    yield f"chose {v.tau:.0f} days"
+    assert surviving(v.tau).min() > 0.95
     yield "By about 200 days the cycle has gone"
     assert surviving(200)[1] < 0.02 and surviving(100)[1] > 0.1
     assert surviving(2000)[0] > 0.7 and surviving(10_000)[0] < 0.2

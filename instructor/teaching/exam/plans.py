@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from course_content import ROOT, label, lessons
+from course_content import ROOT, as_label, label, lessons
 from course_utils.exercises import Plot, Rng, kinds
 
 from ..core import CommandError
@@ -72,7 +72,7 @@ def read(arguments: argparse.Namespace) -> Plan:
 def _lessons(text: str) -> list[str]:
     order, chosen = [label(path) for path in lessons()], set()
     for part in re.sub(r"\s*[-–]\s*", "-", text.upper()).replace(",", " ").split():
-        ends = [end.zfill(2) if end.isdigit() else end for end in part.split("-")]
+        ends = [as_label(end) for end in part.split("-")]
         if len(ends) > 2 or not set(ends) <= set(order):
             raise CommandError(f'"{part}" is no lesson or range. The lessons: {", ".join(order)}')
         first, last = sorted(map(order.index, (ends[0], ends[-1])))

@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from course_content import published
+from course_content import as_label, published
 from course_utils.exercises import Exercise, exercises, judge_number, tolerance, worked_solution
 
 from ..core import CommandError
@@ -38,8 +38,7 @@ def exercise(index: int, code: str) -> Markup:
 def practice(code: str) -> Markup | None:
     """In place of a cell that only calls `cu.practice`."""
     if found := _PRACTICE.fullmatch(code.strip()):
-        lesson = (found[1] or "").upper()
-        return part("practice", lesson.zfill(2) if lesson.isdigit() else lesson)
+        return part("practice", as_label(found[1] or ""))
     return None
 
 

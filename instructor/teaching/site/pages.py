@@ -14,6 +14,8 @@ from bs4.element import NavigableString
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from course_content import label
+
 from ..core import CommandError
 from .exercises import exercise, practice
 from .links import link_up
@@ -41,7 +43,7 @@ class Section:
 class Page:
     def __init__(self, path: Path, notebook: NotebookNode, lessons: set[str]) -> None:
         self.path, self.name, self.address = path, path.stem, f"{quote(path.stem)}.html"
-        self.number = path.stem.partition("_")[0]
+        self.number = label(path)
         self.lessons = lessons
         self.explorers: list[Markup] = []
         self.sections = [Section("", Markup("{}").format(path.stem.replace("_", " ")), 1)]
