@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first is the same engine with no window or menus, and starts pages sooner.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 MISSING = f"no browser on PATH (looked for {', '.join(NAMES)})"
 # Generous, since a test waits this long only when it is about to fail.
 TIMEOUT_MS = 120_000

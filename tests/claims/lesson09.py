@@ -17,9 +17,9 @@ def claims(v):
     yield "a 95% **confidence band**"
     yield f"about {100 * (2 * norm.cdf(1.96) - 1):.0f} in 100"
     assert np.nanmedian(v.curve.upper - v.curve.lower) < 0.02 * np.ptp(v.y)
-    dates, flow = cu.load_nile().to_numpy().T
-    nile = cu.smooth(dates, flow)
-    assert np.mean((nile.lower < flow) & (flow < nile.upper)) < 0.9
+    income, food = cu.load_engel().to_numpy().T
+    engel = cu.smooth(income, food)
+    assert np.mean((engel.lower < food) & (food < engel.upper)) < 0.9
     yield "need not contain 95% of the points"
 
     year, scaled = 2 * np.pi * v.x / 365.25, (v.x - v.x.mean()) / np.ptp(v.x)
