@@ -203,9 +203,9 @@ def show(ax: Axes, alt: str) -> None:
     if picture.target.web_page:
         with picture.laid_out(copy := phone.stacked(fig)):
             narrow = picture.address(copy)
-    with picture.laid_out(fig) as pixels:
-        html = picture.image_html(alt, picture.address(fig), narrow)
-    data, metadata = picture.bundle(html, pixels, alt, alt)
+    with picture.laid_out(fig):
+        data, metadata = picture.without_html(fig, alt, alt)
+        data["text/html"] = picture.image_html(alt, picture.address(fig), narrow)
     display(data, metadata=metadata, raw=True)
 
 

@@ -102,9 +102,10 @@ def add_legend(fig: Figure) -> None:
 
 
 def thin_ticks(ax: Axes) -> bool:
-    """On a figure that has been drawn, drop x ticks until no labels touch. Say if any went."""
+    """On a figure that is laid out, drop x ticks until no labels touch. Say if any went."""
     if not ax.axison or not isinstance(ax.xaxis.get_major_locator(), _AUTOMATIC):
         return False
+    ax.apply_aspect()
     low, high = sorted(ax.get_xlim())
     labels = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high]
     boxes = [label.get_window_extent().padded(3) for label in labels]

@@ -31,23 +31,26 @@ target = Target()
 
 
 @contextmanager
-def laid_out(fig: Figure) -> Iterator[Image.Image]:
-    """Finish the figure and give its pixels. Within the block, its layout stands still."""
+def laid_out(fig: Figure) -> Iterator[None]:
+    """Finish the figure. Within the block, its layout stands still."""
     with lettering.quietly():
         lettering.fit_labels(fig)
         lettering.add_legend(fig)
-        canvas = FigureCanvasAgg(fig)
-        canvas.draw()
-        if [ax for ax in fig.axes if lettering.thin_ticks(ax)]:
-            canvas.draw()
-        engine = fig.get_layout_engine()
+        FigureCanvasAgg(fig)
+        if engine := fig.get_layout_engine():
+            engine.execute(fig)
+        if [ax for ax in fig.axes if lettering.thin_ticks(ax)] and engine:
+            engine.execute(fig)
         fig.set_layout_engine("none")
         try:
-            yield Image.frombytes(
-                "RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX"
-            )
+            yield
         finally:
             fig.set_layout_engine(engine or "none")
+
+
+def pixels(fig: Figure) -> Image.Image:
+    (canvas := FigureCanvasAgg(fig)).draw()
+    return Image.frombytes("RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX")
 
 
 def address(fig: Figure) -> str:
@@ -65,9 +68,10 @@ def image_html(alt: str, wide: str, narrow: str | None = None) -> str:
     return f"<picture>{source}{image}</picture>"
 
 
-def bundle(html: str, pixels: Image.Image, alt: str, text: str) -> Bundle:
-    """The data by type, and the metadata. The small PNG is for whatever cannot show HTML."""
-    png = io.BytesIO()
-    pixels.quantize(48, Image.Quantize.FASTOCTREE).save(png, "png")
-    data = {"text/html": html, "image/png": b64encode(png.getvalue()).decode(), "text/plain": text}
+def without_html(fig: Figure, alt: str, text: str) -> Bundle:
+    """The data by type, and the metadata, for what cannot show HTML. A web page needs no PNG."""
+    if target.web_page:
+        return {"text/plain": text}, {}
+    pixels(fig).quantize(48, Image.Quantize.FASTOCTREE).save(png := io.BytesIO(), "png")
+    data = {"image/png": b64encode(png.getvalue()).decode(), "text/plain": text}
     return data, {"image/png": {"alt": alt}}

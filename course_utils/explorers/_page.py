@@ -42,11 +42,12 @@ class Page:
         figure, caption, (moves, captions) = self.figure, self.caption, self.scene
         for number, move in enumerate(moves):
             move.artist.set_gid(f"move{number}")
-        pixels, addresses, layouts = [], [], []
+        addresses, layouts = [], []
         narrow = [phone.stacked(figure, phone.ABOVE_SLIDERS)] if picture.target.web_page else []
         for fig in [figure, *narrow]:
-            with picture.laid_out(fig) as drawn:
-                pixels.append(drawn)
+            with picture.laid_out(fig):
+                if fig is figure:
+                    plain, metadata = picture.without_html(fig, self.alt, caption)
                 addresses.append(picture.address(fig))
                 layouts.append(_layout(fig))
 
@@ -68,7 +69,7 @@ class Page:
         still = f"<p>{escape(caption)}</p>{picture.image_html(self.alt, *addresses)}"
         script = f'const packed = "{packed}";\n{_SCRIPT}'
         html = output_html("cu-explorer", self.link, still, script, self.style)
-        return picture.bundle(html, pixels[0], self.alt, caption)
+        return plain | {"text/html": html}, metadata
 
 
 def _layout(fig: Figure) -> dict[str, Any]:

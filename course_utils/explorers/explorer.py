@@ -56,8 +56,8 @@ class Explorer:
     def frame(self, *values: Any) -> tuple[Image.Image, str]:
         """The picture and its caption at these values, on the sliders' steps or between them."""
         caption = self.pose(*values)
-        with picture.laid_out(self.figure) as pixels:
-            pass
+        with picture.laid_out(self.figure):
+            pixels = picture.pixels(self.figure)
         self.figure.set_layout_engine("none")  # Or the panels would drift from frame to frame.
         return pixels, caption
 
