@@ -191,6 +191,10 @@ def test_two_assistants_one_with_the_page_and_one_with_a_spreadsheet(graded, pag
     graded.run("marks-out", "hw1", "--markers", "2")
     page.goto((graded.root / "marking/hw1-marks-1.html").as_uri())
     enter(page, "ada", "1,5", '- "Zoë", see\nabove')
+    page, address = page.context.new_page(), page.url
+    page.goto(address)
+    # A file's storage reaches another page a moment after it is written.
+    page.wait_for_function("Object.values(localStorage).some(draft => draft.includes('above'))")
     page.reload()
     with page.expect_download() as download:
         page.get_by_role("button", name="Save").click()
