@@ -137,12 +137,12 @@ def time_checks(browser, address, folder):
     row("each later one", duration(later), "")
 
 
-def main():
+def main(served=None):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         browser = stack.enter_context(launch_chromium())
-        if sys.argv[1:]:
-            return time_checks(browser, sys.argv[1], folder)
+        if served:
+            return time_checks(browser, served, folder)
         time_builds(folder)
         address = stack.enter_context(serving(folder / "site"))
         time_checks(browser, address, folder)
@@ -173,4 +173,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
