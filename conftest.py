@@ -59,6 +59,11 @@ def pytest_xdist_make_scheduler(config, log):
     return ByGroupOrFile(config, log)
 
 
+def pytest_itemcollected(item):
+    if "whole_site" in getattr(item, "fixturenames", ()):
+        item.add_marker("sweep")
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: group(item.nodeid))

@@ -199,6 +199,7 @@ def without_skipped_cells(notebook):
     return notebook
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("lesson", DECKS)
 def test_every_slide_fits(page, server, lesson):
     notebook = without_skipped_cells(read(lesson))
