@@ -41,9 +41,9 @@ class Column:
         cells[typed], cells[~typed] = self.cells, iso_dates(numbers) if self.is_date else numbers
         return [cell.strip() if type(cell) is str else tidy(cell) for cell in cells.tolist()]
 
-    def as_text(self) -> "Column":
-        nothing = np.full(len(self.rows), np.nan)
-        return Column(self.name, self.rows, nothing, np.array(self.text, object))
+    @classmethod
+    def of_text(cls, name: str, rows: Rows, text: list[str]) -> "Column":
+        return cls(name, rows, np.full(len(rows), np.nan), np.array(text, object))
 
     def matches(self, pattern: str) -> Mask:
         return np.fromiter(map(bool, map(re.compile(pattern).search, self.text)), bool)

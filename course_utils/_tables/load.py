@@ -92,8 +92,7 @@ def _predictors(columns: list[Column], date_format: str | None) -> tuple[list[Co
     clocks = [clock.replace("1 day, 0:00:00", "24:00") for clock in time.text]  # As Excel has it.
     days = [re.sub("[ T]0?0:00[:.0]*$", "", day) for day in date.text]
     text = [f"{day} {clock}" if clock else "" for day, clock in zip(days, clocks, strict=True)]
-    nothing = np.full(len(text), np.nan)
-    joined = Column(f"{date.name} {time.name}", date.rows, nothing, np.array(text, object))
+    joined = Column.of_text(f"{date.name} {time.name}", date.rows, text)
     return [joined, *rest], [True, *dated[2:]]
 
 

@@ -21,7 +21,7 @@ ACCOUNTANTS_NEGATIVE = r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' %$€£¥]*\)[ 
 
 def read_numbers(columns: list[Column], decimal: str | None, separator: str) -> list[Floats]:
     """NaN where a cell is not a number. A column that shows no mark takes its neighbours'."""
-    columns = [column.as_text() if column.is_date else column for column in columns]
+    columns = [Column.of_text(c.name, c.rows, c.text) if c.is_date else c for c in columns]
     typed = [column[np.isnan(column.numbers)] for column in columns]
     both = [_both_readings(column, separator) for column in typed]
     proven = [decimal or _proven_mark(*each) for each in zip(typed, both, strict=True)]

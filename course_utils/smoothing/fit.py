@@ -74,11 +74,8 @@ def smooth(
     w[outliers] = 0
     if seasonal:
         below[:], above[:], patterned = np.nan, np.nan, False
-    line, few, size = (
-        tau > 2 * np.ptp(known),
-        len(known) < FEW and not doubtful,
-        f"{float(f'{tau:.3g}'):,g}",
-    )
+    line, few = tau > 2 * np.ptp(known), len(known) < FEW and not doubtful
+    size = f"{float(f'{tau:.3g}'):,g}"
     findings = {
         "No curve predicts better than one straight line, so the fit is that line.": line,
         f"τ = {size}, in the units of x. The curve has {df:,.0f} degrees of freedom.": not line,
